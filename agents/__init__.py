@@ -1,0 +1,1 @@
+"""The stock bots, one folder per game."""

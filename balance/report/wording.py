@@ -1,0 +1,97 @@
+"""Numbers in words, with no more digits than their intervals support."""
+
+import math
+from collections.abc import Iterable
+
+from balance.report.document import Triple, Unit, Value, triple
+
+DASH = "–"
+_MOST_DIGITS = 8
+
+
+def percent(value: Value, *, interval: bool = True) -> str:
+    """A rate, as in "25.1% (95% interval 24.8% to 25.4%)"."""
+    return _phrase(value, "percent", interval)
+
+
+def points(value: Value, *, interval: bool = True, signed: bool = True) -> str:
+    """A difference of rates, as in "+1.2 points (95% interval +0.8 to +1.6)".
+
+    `signed=False` drops plus signs, for sizes such as a spread. Minus signs always stay.
+    """
+    phrase = _phrase(value, "points", interval, " points")
+    return phrase if signed else phrase.replace("+", "")
+
+
+def number(value: Value, noun: str = "", *, interval: bool = True) -> str:
+    """A quantity, as in "12.3 rounds (95% interval 12.1 to 12.5)". An int is shown whole."""
+    unit: Unit = "integer" if isinstance(value, int) else "number"
+    return _phrase(value, unit, interval, f" {noun}" if noun else "")
+
+
+def _phrase(value: Value, unit: Unit, interval: bool, noun: str = "") -> str:
+    estimate = triple(value)
+    if math.isnan(estimate.value):
+        return DASH
+    middle, bounds = parts(estimate, unit, digits([estimate], unit))
+    return f"{middle}{noun} (95% interval {bounds})" if interval and bounds else middle + noun
+
+
+def digits(estimates: Iterable[Triple], unit: Unit) -> int:
+    """The decimal places that suit these estimates when they are shown together: their median need."""
+    needs = sorted(_need(estimate, unit) for estimate in estimates if math.isfinite(estimate.value))
+    return needs[len(needs) // 2] if needs else 0
+
+
+def _need(estimate: Triple, unit: Unit) -> int:
+    """Enough places to show the interval's half-width, or about three figures without an interval."""
+    if unit == "integer":
+        return 0
+    margin = (estimate.high - estimate.low) / 2 * _scale(unit)
+    if 0 < margin < math.inf:
+        return min(max(math.ceil(-math.log10(margin / 2) - 1e-9), 0), _MOST_DIGITS)
+    if unit != "number":
+        return 1
+    if estimate.value.is_integer():
+        return 0
+    return min(max(2 - math.floor(math.log10(abs(estimate.value))), 1), _MOST_DIGITS)
+
+
+def parts(estimate: Triple, unit: Unit, places: int) -> tuple[str, str]:
+    """An estimate's value and its "a to b", which is empty if it has no interval.
+
+    Places are added where rounding would mislead: by hiding the interval's width, or which side of zero
+    (or of 100%) a figure is on.
+    """
+    if math.isnan(estimate.value):
+        return DASH, ""
+    while unit != "integer" and places < _MOST_DIGITS and _misleads(estimate, unit, places):
+        places += 1
+    value, low, high = (fixed(part, unit, places) for part in estimate)
+    return value, "" if low == high == DASH else f"{low} to {high}"
+
+
+def _misleads(estimate: Triple, unit: Unit, places: int) -> bool:
+    value, low, high = (part * _scale(unit) for part in estimate)
+    noise = 10.0**-_MOST_DIGITS
+    if high - low > noise and round(low, places) == round(high, places):
+        return True
+    if math.isnan(low) and math.isnan(high):
+        low = high = value
+    if (low > noise and round(low, places) == 0) or (high < -noise and round(high, places) == 0):
+        return True
+    return unit == "percent" and high < 100 - noise and round(high, places) == 100
+
+
+def fixed(value: float, unit: Unit, places: int) -> str:
+    """One number to a set number of places, with its unit's sign or suffix."""
+    if math.isnan(value):
+        return DASH
+    rounded = round(value * _scale(unit), places)
+    sign = "-" if rounded < 0 else "+" if rounded > 0 and unit == "points" else ""
+    size = "∞" if math.isinf(rounded) else f"{abs(rounded):,.{places}f}"
+    return sign + size + ("%" if unit == "percent" else "")
+
+
+def _scale(unit: Unit) -> int:
+    return 100 if unit in ("percent", "points") else 1

@@ -1,5 +1,10 @@
 """Reports: describe a result as a `Page`, then render it. This package knows no game or study."""
 
+from balance.report.as_csv import csv_text
+from balance.report.as_html import html
+from balance.report.as_markdown import markdown
+from balance.report.as_terminal import terminal
+from balance.report.charts import figure
 from balance.report.document import (
     Block,
     Cell,
@@ -43,7 +48,12 @@ __all__ = [
     "Triple",
     "Unit",
     "Value",
+    "csv_text",
+    "figure",
+    "html",
+    "markdown",
     "number",
     "percent",
     "points",
+    "terminal",
 ]

@@ -54,7 +54,8 @@ def _need(estimate: Triple, unit: Unit) -> int:
         return 1
     if estimate.value.is_integer():
         return 0
-    return min(max(2 - math.floor(math.log10(abs(estimate.value))), 1), _MOST_DIGITS)
+    most = min(max(2 - math.floor(math.log10(abs(estimate.value))), 1), _MOST_DIGITS)
+    return next((n for n in range(most) if math.isclose(round(estimate.value, n), estimate.value)), most)
 
 
 def parts(estimate: Triple, unit: Unit, places: int) -> tuple[str, str]:

@@ -1,0 +1,47 @@
+"""Keeps text harmless and short, whoever wrote it."""
+
+import re
+from collections.abc import Collection
+
+# Control characters, those that reorder text, and halves of surrogate pairs, which can't be encoded.
+_UNSAFE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAK = re.compile(r"\r\n|[\r\u2028\u2029]")
+
+
+def lines(text: str) -> str:
+    """The text with no control characters but newlines and tabs."""
+    return _UNSAFE.sub("\ufffd", _BREAK.sub("\n", str(text)))
+
+
+def line(text: str) -> str:
+    """The text on one line, with no control characters."""
+    return re.sub(r"[\n\t ]+", " ", lines(text)).strip()
+
+
+def wrapped(text: str, width: int, most: int = 2) -> str:
+    """A name on at most `most` lines. What doesn't fit is cut from the middle, as names differ at the end."""
+    rest, done = line(text), []
+    while len(rest) > width and len(done) < most - 1:
+        breaks = [found.end() for found in re.finditer(r"[ +,(/]", rest[:width])]
+        if not breaks or breaks[-1] < width // 3:
+            breaks = [found.end() for found in re.finditer(r"[-_=.]", rest[:width])]
+        cut = breaks[-1] if breaks and breaks[-1] >= width // 3 else width
+        done.append(rest[:cut].rstrip())
+        rest = rest[cut:].lstrip()
+    if len(rest) > width:
+        head = width // 3
+        rest = f"{rest[:head]}…{rest[head + 1 - width :]}"
+    return "\n".join([*done, rest])
+
+
+def kept(count: int, most: int, stressed: Collection[int] = (), *, spread: bool = False) -> list[int]:
+    """At most `most` indices below `count`: the stressed ones, then the first or an even spread."""
+    if count <= most:
+        return list(range(count))
+    chosen = set(sorted(index for index in set(stressed) if 0 <= index < count)[:most])
+    room = most - len(chosen)
+    if spread:
+        chosen.update(round(step * (count - 1) / max(room - 1, 1)) for step in range(room))
+    else:
+        chosen.update([index for index in range(most) if index not in chosen][:room])
+    return sorted(chosen)

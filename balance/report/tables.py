@@ -1,0 +1,81 @@
+"""Turns a table's cells into text, in the same way for every renderer."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import NamedTuple
+
+from balance.report.document import Cell, Column, Format, Table, Unit, triple
+from balance.report.plain import kept, line
+from balance.report.wording import DASH, digits, parts
+
+
+class Shown(NamedTuple):
+    """A cell as text: its value, and its interval if it has one."""
+
+    value: str
+    interval: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.value} ({self.interval})" if self.interval else self.value
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table as text. `footnote` explains its figures and says if rows were left out."""
+
+    caption: str
+    titles: list[str]
+    numeric: list[bool]
+    rows: list[list[Shown]]
+    stressed: list[bool]
+    footnote: str
+
+
+def grid(table: Table, most_rows: int | None = None) -> Grid:
+    """The table as text, cut to `most_rows`."""
+    total, highlight = len(table.rows), set(table.highlight)
+    indices = kept(total, total if most_rows is None else most_rows, highlight)
+    columns = [
+        _column([table.rows[row][place] for row in indices], column.format)
+        for place, column in enumerate(table.columns)
+    ]
+    remarks = []
+    if len(indices) < total:
+        remarks.append(f"Showing {len(indices):,} of {total:,} rows.")
+    if any(cell.interval for column in columns for cell in column):
+        remarks.append("Ranges are 95% intervals.")
+    return Grid(
+        caption=line(table.caption),
+        titles=[_title(column) for column in table.columns],
+        numeric=[column.format != "text" for column in table.columns],
+        rows=[list(row) for row in zip(*columns, strict=True)],
+        stressed=[row in highlight for row in indices],
+        footnote=" ".join(remarks),
+    )
+
+
+def _title(column: Column) -> str:
+    title = line(column.title)
+    return f"{title} (points)" if column.format == "points" and "points" not in title.lower() else title
+
+
+def _column(cells: Sequence[Cell], style: Format) -> list[Shown]:
+    unit: Unit = "number" if style == "text" else style
+    places = digits([triple(cell) for cell in cells if not isinstance(cell, str)], unit)
+    return [_cell(cell, style, unit, places) for cell in cells]
+
+
+def _cell(cell: Cell, style: Format, unit: Unit, places: int) -> Shown:
+    if isinstance(cell, str):
+        return Shown(line(cell))
+    if style == "text" and not isinstance(cell, tuple):
+        return Shown(DASH if cell is None or math.isnan(cell) else str(cell))
+    if style == "integer" and isinstance(cell, Integral):
+        return Shown(f"{int(cell):,}")  # not through a float, which would round a seed
+    estimate = triple(cell)
+    if unit == "number":  # one column may hold quantities of very different sizes
+        own = digits([estimate], unit)
+        places = places if places == own + 1 else own
+    return Shown(*parts(estimate, unit, places))

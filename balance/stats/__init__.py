@@ -1,7 +1,35 @@
 """Statistics over totals kept in buckets of deals. Knows no game; docs/statistics.md gives the methods."""
 
+from balance.stats.equilibrium import Equilibrium, all_tables, equilibrium
 from balance.stats.estimate import Estimate
 from balance.stats.intervals import difference, jackknife, mean, rate
+from balance.stats.sequential import Finding, Judgement, Limits, Plan, more_games
+from balance.stats.skill import skill_trace
+from balance.stats.sobol import Share, Sobol, sobol_design, sobol_indices, variance_share
 from balance.stats.spreads import spread, spread_difference
+from balance.stats.summary import Summary
 
-__all__ = ["Estimate", "difference", "jackknife", "mean", "rate", "spread", "spread_difference"]
+__all__ = [
+    "Equilibrium",
+    "Estimate",
+    "Finding",
+    "Judgement",
+    "Limits",
+    "Plan",
+    "Share",
+    "Sobol",
+    "Summary",
+    "all_tables",
+    "difference",
+    "equilibrium",
+    "jackknife",
+    "mean",
+    "more_games",
+    "rate",
+    "skill_trace",
+    "sobol_design",
+    "sobol_indices",
+    "spread",
+    "spread_difference",
+    "variance_share",
+]

@@ -44,11 +44,15 @@ def _single(total: ArrayLike, count: ArrayLike) -> tuple[float, float, int, Floa
 
 def mean(total: ArrayLike, count: ArrayLike, *, level: float = 0.95) -> Estimate:
     """The sum of `total` over the sum of `count`, with a t interval."""
-    tail = tail_of(level)
     value, _, freedom, errors = _single(total, count)
+    return mean_bounds(value, float(errors @ errors), freedom, tail_of(level))
+
+
+def mean_bounds(value: float, variance: float, freedom: int, tail: float) -> Estimate:
+    """Student's bounds, each wrong with chance `tail`."""
     if freedom < 1:
         return unbounded(value)
-    margin = quantile(tail, freedom) * math.sqrt(errors @ errors)
+    margin = quantile(tail, freedom) * math.sqrt(variance)
     return Estimate(value, value - margin, value + margin)
 
 
@@ -58,15 +62,19 @@ def rate(wins: ArrayLike, trials: ArrayLike, *, level: float = 0.95, deals: floa
     Rare events get exact binomial bounds. With no win (or no loss) at all, nothing shows how a deal's
     rows hang together, so they count as independent unless `deals` says how many deals gave them.
     """
-    tail = tail_of(level)
     value, count, freedom, errors = _single(wins, trials)
+    return rate_bounds(value, float(errors @ errors), freedom, tail_of(level), min(count, deals or count))
+
+
+def rate_bounds(value: float, variance: float, freedom: int, tail: float, count: float) -> Estimate:
+    """Bounds on a rate over `count` trials, each wrong with chance `tail`."""
     value = float(np.clip(value, 0, 1))
     if freedom < 1 or math.isnan(value):
         return unbounded(value)
-    slack = float(unseen(min(count, deals or count), tail))
+    slack = float(unseen(count, tail))
     if value in (0, 1):
         return Estimate(value, max(0.0, value - slack), min(1.0, value + slack))
-    variance, binomial = float(errors @ errors), value * (1 - value)
+    binomial = value * (1 - value)
     low = high = value
     if variance > 1e-12 * binomial / count:
         size = binomial / variance * (quantile(tail) / quantile(tail, freedom)) ** 2

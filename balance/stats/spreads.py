@@ -56,13 +56,16 @@ def spread(wins: ArrayLike, trials: ArrayLike, *, level: float = 0.95) -> Estima
     """The highest rate minus the lowest, over columns with trials. `low` is 0 if they may be equal."""
     tail = tail_of(level)
     groups = _groups(wins, trials)
-    size = len(groups.values)
-    if size < 2:
-        return Estimate(0.0, 0.0, 0.0) if size else unbounded()
-    value = float(np.ptp(groups.values))
-    if groups.freedom.max() < 1 or math.isnan(value):
+    return spread_bounds(groups.values, _pairs(groups), tail) if len(groups.values) else unbounded()
+
+
+def spread_bounds(values: Floats, pairs: Pairs, tail: float) -> Estimate:
+    """The spread of one or more rates, from simultaneous intervals on their pairs."""
+    size, value = len(values), float(np.ptp(values))
+    if size == 1:
+        return Estimate(value, value, value)
+    if math.isnan(value) or pairs.freedom[1:].max() < 1:
         return unbounded(value)
-    pairs = _pairs(groups)
     margin = rate_margins(pairs.variances, pairs.counts, pairs.freedom, tail / math.comb(size, 2))
     return Estimate(value, float((pairs.gaps - margin).max()), min(1.0, float((pairs.gaps + margin).max())))
 

@@ -1,6 +1,7 @@
 """A page as one HTML file that needs no network and runs no script."""
 
 import base64
+import re
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -26,7 +27,7 @@ def html(page: Page) -> str:
 
 
 def _image(chart: Chart) -> dict[str, object]:
-    drawn = picture(chart, dpi=_DPI, colours=128)
+    drawn = picture(chart, dpi=_DPI, colours=256)
     return {
         "src": "data:image/png;base64," + base64.b64encode(drawn.png).decode("ascii"),
         "alt": alt_text(chart),
@@ -48,6 +49,7 @@ def _template() -> "Template":
     )
     environment.globals.update(
         kind=lambda block: "Chart" if isinstance(block, Chart) else type(block).__name__,
+        breakable=re.compile(r"(?<=[+(])(?=\w)").split,  # where a long agent name may wrap
         grid=grid,
         image=_image,
         version=VERSION,

@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from balance.report.charts import alt_text, picture
-from balance.report.document import Block, Chart, Code, Note, Page, Table, Text
+from balance.report.document import Block, Chart, Code, HeatMap, Note, Page, Table, Text
 from balance.report.plain import line, lines
 from balance.report.tables import grid
 
@@ -48,7 +48,7 @@ class _Gallery:
         self.taken.add(name)
         path = self.folder / f"{name}.png"
         self.folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(picture(chart, dpi=96, colours=48).png)
+        path.write_bytes(picture(chart, dpi=90, colours=64 if isinstance(chart, HeatMap) else 32).png)
         link = quote(Path(os.path.relpath(path, self.base)).as_posix())
         return f"![{_inline(alt_text(chart))}]({link})\n\n{_paragraph(chart.caption)}".rstrip()
 

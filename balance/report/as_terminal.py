@@ -10,7 +10,7 @@ from rich.table import Table as RichTable
 from rich.text import Text as RichText
 
 from balance.report.document import Block, Chart, Code, Note, Page, Table, Text
-from balance.report.plain import line, lines
+from balance.report.plain import line, lines, wrapped
 from balance.report.tables import Grid, grid
 
 _PIPED_WIDTH = 120
@@ -65,8 +65,11 @@ class _Screen:
             self._space()
         width = min(self.width, _PROSE_WIDTH)
         for part in self._text(line(text), style).wrap(self.console, width, overflow="fold"):
-            part.rstrip()
-            self.console.print(part, soft_wrap=True)
+            self._print(part)
+
+    def _print(self, text: RichText) -> None:
+        text.rstrip()
+        self.console.print(text, soft_wrap=True)
 
     def _space(self) -> None:
         if self.started:
@@ -91,7 +94,7 @@ class _Screen:
             table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, width=needed)
             for place in places:
                 table.add_column(
-                    self._text(shown.titles[place]),
+                    self._text(wrapped(shown.titles[place], widths[place], 20)),
                     justify="right" if shown.numeric[place] else "left",
                     width=widths[place],
                     overflow="fold",
@@ -99,7 +102,8 @@ class _Screen:
             for row, stressed in enumerate(shown.stressed):
                 cells = [self._text(columns[place][row]) for place in places]
                 table.add_row(*cells, style="bold" if stressed else "")
-            self.console.print(table, crop=False)
+            for segments in self.console.render_lines(table, self.console.options.update_width(needed)):
+                self._print(RichText.assemble(*((part.text, part.style or "") for part in segments)))
         self.prose(shown.footnote, "dim", space=False)
 
 
@@ -114,7 +118,7 @@ def _widths(shown: Grid, columns: list[list[str]], screen: int) -> list[int]:
     """Figures get all the room that they need. Headings wrap, and so does text if the table is too wide."""
     widths, floors = [], []
     for title, numeric, cells in zip(shown.titles, shown.numeric, columns, strict=True):
-        heading = max([min(cell_len(title), 12), 1, *(min(cell_len(word), 40) for word in title.split())])
+        heading = max([min(cell_len(title), 12), 1, *(min(cell_len(word), 20) for word in title.split())])
         widths.append(max([heading, *map(cell_len, cells)]))
         longest_word = max((cell_len(word) for cell in cells for word in cell.split()), default=0)
         floor = max(heading, 24, min(longest_word, screen // 2))

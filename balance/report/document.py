@@ -1,8 +1,9 @@
 """What a report says, as plain data: a page of sections of text, tables and charts.
 
 Every string is plain text, never markup. Rates are fractions: 0.25 shows as 25% in `percent`, and 0.012
-as +1.2 in `points`. NaN and None mean undefined. Only the HTML, and Markdown with a folder for images,
-show charts, so whatever a reader must see belongs in a sentence or a table as well.
+as +1.2 in `points`, or as 1.2 in `gap` (points without a plus sign, for sizes such as a spread). NaN and
+None mean undefined. Only the HTML, and Markdown with a folder for images, show charts, so whatever a
+reader must see belongs in a sentence or a table as well.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,7 @@ class Triple(NamedTuple):
     high: float
 
 
-Unit: TypeAlias = Literal["integer", "number", "percent", "points"]
+Unit: TypeAlias = Literal["integer", "number", "percent", "points", "gap"]
 Format: TypeAlias = Literal["text"] | Unit
 Value: TypeAlias = float | tuple[float, float, float] | None
 Cell: TypeAlias = str | Value

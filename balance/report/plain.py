@@ -20,18 +20,25 @@ def line(text: str) -> str:
 
 def wrapped(text: str, width: int, most: int = 2) -> str:
     """A name on at most `most` lines. What doesn't fit is cut from the middle, as names differ at the end."""
-    rest, done = line(text), []
+    rest = line(text)
+    done: list[str] = []
     while len(rest) > width and len(done) < most - 1:
-        breaks = [found.end() for found in re.finditer(r"[ +,(/]", rest[:width])]
-        if not breaks or breaks[-1] < width // 3:
-            breaks = [found.end() for found in re.finditer(r"[-_=.]", rest[:width])]
-        cut = breaks[-1] if breaks and breaks[-1] >= width // 3 else width
+        cut = _break(rest[:width])
         done.append(rest[:cut].rstrip())
         rest = rest[cut:].lstrip()
     if len(rest) > width:
         head = width // 3
         rest = f"{rest[:head]}…{rest[head + 1 - width :]}"
     return "\n".join([*done, rest])
+
+
+def _break(start: str) -> int:
+    """Where to end a line: between words or stacked agents if possible, otherwise inside one."""
+    for marks in (" +", ",(/", "-_=."):
+        cut = max(map(start.rfind, marks)) + 1
+        if cut > len(start) // 3:
+            return cut
+    return len(start)
 
 
 def kept(count: int, most: int, stressed: Collection[int] = (), *, spread: bool = False) -> list[int]:

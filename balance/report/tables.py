@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from balance.report.document import Cell, Column, Format, Table, Unit, triple
 from balance.report.plain import kept, line
-from balance.report.wording import DASH, digits, parts
+from balance.report.wording import DASH, IN_POINTS, digits, parts
 
 
 class Shown(NamedTuple):
@@ -58,7 +58,7 @@ def grid(table: Table, most_rows: int | None = None) -> Grid:
 
 def _title(column: Column) -> str:
     title = line(column.title)
-    return f"{title} (points)" if column.format == "points" and "points" not in title.lower() else title
+    return f"{title} (points)" if column.format in IN_POINTS and "points" not in title.lower() else title
 
 
 def _column(cells: Sequence[Cell], style: Format) -> list[Shown]:

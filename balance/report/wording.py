@@ -1,11 +1,13 @@
 """Numbers in words, with no more digits than their intervals support."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from balance.report.document import Triple, Unit, Value, triple
 
 DASH = "–"
+IN_POINTS = ("points", "gap")
 _MOST_DIGITS = 8
 
 
@@ -19,8 +21,8 @@ def points(value: Value, *, interval: bool = True, signed: bool = True) -> str:
 
     `signed=False` drops plus signs, for sizes such as a spread. Minus signs always stay.
     """
-    phrase = _phrase(value, "points", interval, " points")
-    return phrase if signed else phrase.replace("+", "")
+    phrase = _phrase(value, "points" if signed else "gap", interval, " points")
+    return re.sub(r"^([-+]?1 point)s", r"\1", phrase)
 
 
 def number(value: Value, noun: str = "", *, interval: bool = True) -> str:
@@ -47,7 +49,7 @@ def _need(estimate: Triple, unit: Unit) -> int:
     """Enough places to show the interval's half-width, or about three figures without an interval."""
     if unit == "integer":
         return 0
-    margin = (estimate.high - estimate.low) / 2 * _scale(unit)
+    margin = (estimate.high - estimate.low) / 2 * scale(unit)
     if 0 < margin < math.inf:
         return min(max(math.ceil(-math.log10(margin / 2) - 1e-9), 0), _MOST_DIGITS)
     if unit != "number":
@@ -73,7 +75,7 @@ def parts(estimate: Triple, unit: Unit, places: int) -> tuple[str, str]:
 
 
 def _misleads(estimate: Triple, unit: Unit, places: int) -> bool:
-    value, low, high = (part * _scale(unit) for part in estimate)
+    value, low, high = (part * scale(unit) for part in estimate)
     noise = 10.0**-_MOST_DIGITS
     if high - low > noise and round(low, places) == round(high, places):
         return True
@@ -88,11 +90,12 @@ def fixed(value: float, unit: Unit, places: int) -> str:
     """One number to a set number of places, with its unit's sign or suffix."""
     if math.isnan(value):
         return DASH
-    rounded = round(value * _scale(unit), places)
+    rounded = round(value * scale(unit), places)
     sign = "-" if rounded < 0 else "+" if rounded > 0 and unit == "points" else ""
     size = "∞" if math.isinf(rounded) else f"{abs(rounded):,.{places}f}"
     return sign + size + ("%" if unit == "percent" else "")
 
 
-def _scale(unit: Unit) -> int:
-    return 100 if unit in ("percent", "points") else 1
+def scale(unit: Unit) -> int:
+    """What a value is multiplied by to be shown."""
+    return 100 if unit == "percent" or unit in IN_POINTS else 1

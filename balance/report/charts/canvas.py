@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from typing import Literal
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -23,9 +24,10 @@ from matplotlib.ticker import Formatter, MaxNLocator
 from numpy.typing import NDArray
 from PIL import Image
 
+from balance.report.charts.palette import with_palette
 from balance.report.document import Chart, Unit, Value, triple
 from balance.report.plain import kept, line, wrapped
-from balance.report.wording import fixed
+from balance.report.wording import IN_POINTS, fixed, scale
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Markers differ as well.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", "#333333")
@@ -35,6 +37,7 @@ WIDTH, WIDE = 7.0, 9.0  # inches, for one plot and for several side by side
 MOST_SERIES = 12
 
 Floats = NDArray[np.float64]
+Dashes = Literal["--", ":"]
 Key = tuple[Artist, str]
 
 _LOCK = threading.RLock()
@@ -73,15 +76,8 @@ def png(figure: Figure, dpi: int, colours: int) -> bytes:
         figure.set_dpi(dpi)
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
-    small = image.quantize(colours - 1, Image.Quantize.FASTOCTREE)
-    # Quantising averages the background with its neighbours, so white gets an entry of its own.
-    entries = np.array(small)
-    entries[np.asarray(image.convert("L")) == 255] = colours - 1
-    palette = [*(small.getpalette() or []), *[0] * 3 * colours][: 3 * (colours - 1)]
-    small = Image.fromarray(entries)
-    small.putpalette([*palette, 255, 255, 255])
     out = io.BytesIO()
-    small.save(out, "PNG", compress_level=7)
+    with_palette(image, colours).save(out, "PNG", compress_level=7)
     return out.getvalue()
 
 
@@ -140,10 +136,7 @@ def frame(chart: Chart, width: float, height: float, keys: Sequence[Key], remark
     """A figure with the title and legend above `height` inches for plots, and the remark below."""
     title = textwrap.wrap(line(chart.title), int(width * 9.3), max_lines=3, placeholder="…")
     labels = [wrapped(label, 70, 1) for _, label in keys]
-    longest = max(map(len, labels), default=0)
-    across = max(1, min(len(keys), int(width / (0.6 + 0.07 * longest))))
-    if sum(0.6 + 0.07 * len(label) for label in labels) < width:
-        across = max(1, len(keys))
+    across = _legend_columns(labels, width)
     above_legend = 0.1 + 0.22 * len(title)
     head = above_legend + (0.08 + 0.2 * math.ceil(len(keys) / across) if keys else 0)
     foot = 0.24 if remark else 0.02
@@ -174,6 +167,15 @@ def frame(chart: Chart, width: float, height: float, keys: Sequence[Key], remark
     return figure
 
 
+def _legend_columns(labels: Sequence[str], width: float) -> int:
+    """The most columns that fit in `width` inches."""
+    inches = np.array([0.5 + 0.068 * len(label) for label in labels])
+    for count in range(len(labels), 1, -1):
+        if sum(column.max() for column in np.array_split(inches, count)) < width:
+            return count
+    return 1
+
+
 def panels(figure: Figure, count: int, across: int) -> list[Axes]:
     """`count` plots on the same scales, `across` to a row."""
     down = math.ceil(count / across)
@@ -201,7 +203,7 @@ class UnitTicks(Formatter):
         return self.format_ticks([x])[0]
 
     def format_ticks(self, values: Sequence[float]) -> list[str]:
-        scaled = np.asarray(values, dtype=float) * (100 if self.unit in ("percent", "points") else 1)
+        scaled = np.asarray(values, dtype=float) * scale(self.unit)
         exact = (n for n in range(8) if np.allclose(scaled.round(n), scaled, rtol=0, atol=1e-9))
         places = next(exact, 8)
         return [fixed(value, self.unit, places) for value in values]
@@ -216,7 +218,7 @@ def measure(axis: Axis, unit: Unit, ticks: int = 6) -> None:
 
 def titled(label: str, unit: Unit) -> str:
     """An axis label, with the unit where the ticks don't show it."""
-    if unit == "points" and "points" not in label.lower():
+    if unit in IN_POINTS and "points" not in label.lower():
         return f"{label} (percentage points)" if label else "percentage points"
     return label
 
@@ -224,16 +226,14 @@ def titled(label: str, unit: Unit) -> str:
 def name_axes(plots: Sequence[Axes], x_label: str, y_label: str) -> None:
     """Label the axes once, however many plots share them."""
     figure = plots[0].figure
-    setters = (plots[0].set_xlabel, plots[0].set_ylabel)
-    shared = (figure.supxlabel, figure.supylabel)
-    for own, common, label, room in zip(setters, shared, (x_label, y_label), (64, 40), strict=True):
-        if label and len(plots) == 1:
-            own(wrapped(label, room), size=9.5, color=SOFT)
-        elif label:
-            common(wrapped(label, room), size=9.5, color=SOFT)
+    alone = len(plots) == 1
+    if x_label:
+        (plots[0].set_xlabel if alone else figure.supxlabel)(wrapped(x_label, 64), size=9.5, color=SOFT)
+    if y_label:
+        (plots[0].set_ylabel if alone else figure.supylabel)(wrapped(y_label, 40), size=9.5, color=SOFT)
 
 
-def reference(plots: Sequence[Axes], at: float | None, *, upright: bool, style: str = "--") -> None:
+def reference(plots: Sequence[Axes], at: float | None, *, upright: bool, style: Dashes = "--") -> None:
     """A line across every plot."""
     if at is not None and math.isfinite(at):
         for axes in plots:
@@ -242,7 +242,7 @@ def reference(plots: Sequence[Axes], at: float | None, *, upright: bool, style: 
             )
 
 
-def reference_key(at: float | None, label: str, style: str = "--") -> list[Key]:
+def reference_key(at: float | None, label: str, style: Dashes = "--") -> list[Key]:
     """The legend's entry for a reference line, if it has a name."""
     return (
         [(Line2D([], [], color=SOFT, linewidth=1, linestyle=style), label)]

@@ -24,17 +24,23 @@ def heat_map(chart: HeatMap) -> Figure:
     down = limits.pick(chart.rows, _MOST_SIDE, "rows", [r for r, _ in chart.highlight], spread=True)
     across = limits.pick(chart.columns, _MOST_SIDE, "columns", [c for _, c in chart.highlight], spread=True)
     rows = [wrapped(chart.rows[index], 30) for index in down]
-    columns = [wrapped(chart.columns[index], 40, 1) for index in across]
+    columns = [wrapped(chart.columns[index], 30, 2 if len(across) <= 10 else 1) for index in across]
     cells = np.array([canvas.numbers(chart.values[index], across).T for index in down])
     cells = cells.reshape(len(down), len(across), 3)
     values = cells[..., 0]
 
-    margin = 1.5 + _LETTER * max((len(part) for row in rows for part in row.split("\n")), default=0)
+    margin = 1.5 + _inches(rows)
     width = WIDTH if margin + 0.48 * len(columns) <= WIDTH else WIDE
     cell_width = (width - margin) / max(len(columns), 1)
     cell_height = 0.36 if len(rows) <= 14 or any("\n" in row for row in rows) else 0.22
-    longest = _LETTER * max(map(len, columns), default=0)
-    angle = 0 if longest < cell_width - 0.05 else 40 if cell_width > 0.3 else 90
+    longest = _inches(columns)
+    angle = (
+        0
+        if longest < cell_width - 0.05
+        else 35
+        if cell_width > (0.55 if "\n" in "".join(columns) else 0.3)
+        else 90
+    )
     height = max(len(rows) * cell_height, 1.5) + 0.7 + longest * float(np.sin(np.radians(angle)))
     figure = canvas.frame(chart, width, height, [], str(limits))
     (axes,) = plots = canvas.panels(figure, 1, 1)
@@ -48,7 +54,7 @@ def heat_map(chart: HeatMap) -> Figure:
                 ax=axes,
                 vmin=low,
                 vmax=high,
-                cmap="crest" if chart.centre is None else "vlag",
+                cmap="mako_r" if chart.centre is None else "vlag",
                 annot=written if fits else False,
                 fmt="",
                 annot_kws={"size": 8.5, "in_layout": False},
@@ -65,13 +71,17 @@ def heat_map(chart: HeatMap) -> Figure:
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=angle)
     if angle:
         for label in axes.get_xticklabels():
-            label.set(ha="right", va="center", rotation_mode="anchor")
+            label.set(ha="right", va="top" if angle < 90 else "center", rotation_mode="anchor")
     stressed = set(chart.highlight)
     for y, x in np.ndindex(values.shape):
         if (chart.rows[down[y]], chart.columns[across[x]]) in stressed:
             axes.add_patch(Rectangle((x, y), 1, 1, fill=False, edgecolor=INK, linewidth=2, clip_on=False))
     canvas.name_axes(plots, chart.x_label, chart.y_label)
     return figure
+
+
+def _inches(labels: list[str]) -> float:
+    return _LETTER * max((len(part) for label in labels for part in label.split("\n")), default=0)
 
 
 def _range(values: Floats, centre: float | None) -> tuple[float, float]:
@@ -92,6 +102,6 @@ def _colour_bar(figure: Figure, axes: Axes, chart: HeatMap, shrink: float) -> No
     bar = figure.colorbar(axes.collections[0], ax=axes, shrink=shrink, aspect=16, pad=0.02, anchor=(0, 1))
     bar.ax.spines[:].set_visible(False)
     bar.ax.tick_params(length=0, labelsize=8.5, labelcolor=INK)
-    canvas.measure(bar.ax.yaxis, chart.unit, 5)
+    canvas.measure(bar.ax.yaxis, chart.unit, 7)
     bar.ax.grid(False)
     bar.set_label(wrapped(canvas.titled(chart.value_label, chart.unit), 30), size=9, color=SOFT)

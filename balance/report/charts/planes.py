@@ -118,7 +118,7 @@ def _name_points(axes: Axes, labels: Sequence[str], points: Floats, stressed: Se
     """Put each label in the nearest free place, highlighted ones first. Tells whether all found one."""
     drawn = [index for index in range(len(labels)) if np.isfinite(points[index]).all()]
     pixels = axes.transData.transform(points)
-    taken = [Bbox.from_bounds(*(pixels[index] - 3), 6, 6) for index in drawn]
+    taken = [Bbox([pixels[index] - 3, pixels[index] + 3]) for index in drawn]
     scale = axes.figure.dpi / 72
     named = 0
     for index in sorted(drawn, key=lambda index: not stressed[index])[:_MOST_NAMES]:
@@ -139,7 +139,7 @@ def _name_points(axes: Axes, labels: Sequence[str], points: Floats, stressed: Se
             way = np.array([across, up])
             reach = way / np.hypot(across, up) * distance
             corner = reach * scale + (way - 1) * size / 2
-            box = Bbox.from_bounds(*(pixels[index] + corner), *size)
+            box = Bbox([pixels[index] + corner, pixels[index] + corner + size])
             inside = axes.bbox.contains(*box.min) and axes.bbox.contains(*box.max)
             if inside and not box.count_overlaps(taken):
                 text.set(position=tuple(corner / scale), verticalalignment="bottom")

@@ -12,7 +12,7 @@ from balance.report.charts import canvas
 from balance.report.charts.canvas import COLOURS, INK, MARKERS, STRESS, WIDE, WIDTH, Floats, Key, Limits
 from balance.report.document import Intervals, Shares, Tornado, Triple, Unit
 from balance.report.plain import wrapped
-from balance.report.wording import digits, fixed, parts
+from balance.report.wording import digits, fixed, parts, scale
 
 _MOST_ROWS = 50
 _MOST_DOTS = 40  # in one plot of several series; with more, each series gets a panel
@@ -42,11 +42,8 @@ def intervals(chart: Intervals) -> Figure:
         height = down * (_height(labels, 0.19 if len(labels) > 12 else 0.26) + 0.75) + 0.3
         figure = canvas.frame(chart, WIDE if across > 2 else WIDTH, height, keys, str(limits))
         plots = canvas.panels(figure, count, across)
-        room = int(
-            (figure.get_figwidth() - 0.075 * min(max(map(len, labels), default=0), _LABEL_WIDTH) - 0.6)
-            / across
-            / 0.082
-        )
+        margin = 0.6 + 0.075 * min(max(map(len, labels), default=0), _LABEL_WIDTH)
+        room = int((figure.get_figwidth() - margin) / across / 0.082)  # letters in a panel's title
         for axes, (name, values) in zip(plots, series.items(), strict=True):
             _dots(axes, values, 0, 0)
             axes.set_title(wrapped(name, room, 3), size=9, color=INK, weight="bold")
@@ -126,6 +123,7 @@ def shares(chart: Shares) -> Figure:
     figure = canvas.frame(chart, WIDTH, height + 0.65, keys, str(limits))
     (axes,) = plots = canvas.panels(figure, 1, 1)
     longest = np.sum([np.abs(sizes) for _, sizes in stacks], axis=0).max(initial=0)
+    places = 0 if longest * scale(chart.unit) >= 20 else 1 if longest * scale(chart.unit) >= 2 else 2
     right, left = np.zeros(len(labels)), np.zeros(len(labels))
     for (_, sizes), colour in zip(stacks, colours, strict=False):
         starts = np.where(sizes < 0, left, right)
@@ -133,15 +131,9 @@ def shares(chart: Shares) -> Figure:
             range(len(labels)), sizes, 0.78, left=starts, color=colour, edgecolor="white", linewidth=0.6
         )
         ink = "white" if colour in (*COLOURS[:3], COLOURS[7]) else INK
-        for row in np.flatnonzero(np.abs(sizes) > 0.09 * longest):
+        for row in np.flatnonzero(np.abs(sizes) > 0.09 * longest).tolist():
             size = float(sizes[row])
-            text = fixed(
-                size,
-                chart.unit,
-                digits([Triple(size, size, size)], chart.unit)
-                if chart.unit == "number" or longest < 0.2
-                else 0,
-            )
+            text = fixed(size, chart.unit, places)
             axes.text(
                 starts[row] + size / 2,
                 row,

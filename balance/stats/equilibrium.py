@@ -45,9 +45,7 @@ class _Field:
         if opponents:
             self.fewer = _Field(strategies, opponents - 1)
             place = {table: row for row, table in enumerate(self.tables)}
-            self.joined = np.array(
-                [[place[_join(t, s)] for s in range(strategies)] for t in self.fewer.tables]
-            )
+            self.joined = np.array([[place[_join(t, s)] for s in range(strategies)] for t in self.fewer.tables])
 
     def chances(self, mixes: Floats) -> Floats:
         chances = np.tile(self.orders, (len(mixes), 1))

@@ -89,9 +89,7 @@ class Plan:
         early = (self.max_games >> halvings for halvings in range(LOOKS - 1, 0, -1))
         return (*(games for games in early if games >= FIRST_LOOK), self.max_games)
 
-    def run(
-        self, play: Callable[[int], Summary], limits: Limits, baseline: Summary | None = None
-    ) -> Judgement:
+    def run(self, play: Callable[[int], Summary], limits: Limits, baseline: Summary | None = None) -> Judgement:
         """Look until there is a verdict. `play(n)` brings the games played up to n and summarises them."""
         for look, games in enumerate(self.looks):
             judgement = self.judge(look, play(games), limits, baseline)

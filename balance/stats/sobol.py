@@ -38,9 +38,7 @@ def sobol_design(factors: int, blocks: int, seed: int = 0) -> Floats:
         raise BadInput(f"Sobol' indices need 2 blocks of points or more; got {blocks}.")
     from scipy.stats import qmc
 
-    sample = qmc.Sobol(2 * factors, rng=np.random.default_rng(seed)).random_base2(
-        math.ceil(math.log2(blocks))
-    )
+    sample = qmc.Sobol(2 * factors, rng=np.random.default_rng(seed)).random_base2(math.ceil(math.log2(blocks)))
     a, b = sample[:, None, :factors], sample[:, None, factors:]
     return np.concatenate([a, b, np.where(np.eye(factors, dtype=bool), b, a)], axis=1, dtype=np.float64)
 

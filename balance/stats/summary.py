@@ -28,9 +28,7 @@ class Summary:
     freedom: Ints
 
     @classmethod
-    def of(
-        cls, kind: Kind, total: ArrayLike, count: ArrayLike, games: int, names: Sequence[str] | None = None
-    ) -> Self:
+    def of(cls, kind: Kind, total: ArrayLike, count: ArrayLike, games: int, names: Sequence[str] | None = None) -> Self:
         """Summarise totals and counts by bucket: `[B]`, or `[B, K]` with K names for a spread."""
         if kind not in get_args(Kind):
             raise unknown("kind of figure", kind, get_args(Kind))
@@ -77,9 +75,7 @@ class Summary:
             raise BadInput("These games give no figure to keep as a baseline. Play more, or gate another.")
         return {
             "counts": self.counts.tolist(),
-            "covariance": [
-                [float(f"{x:.6g}") for x in row[: k + 1]] for k, row in enumerate(self.covariance)
-            ],
+            "covariance": [[float(f"{x:.6g}") for x in row[: k + 1]] for k, row in enumerate(self.covariance)],
             "freedom": self.freedom.tolist(),
             "games": self.games,
             "kind": self.kind,

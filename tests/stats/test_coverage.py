@@ -18,9 +18,7 @@ def coverage(truth, draw, seeds=SEEDS):
     return np.mean([e.low <= truth <= e.high for e in (draw(rng) for _ in range(seeds))])
 
 
-@pytest.mark.parametrize(
-    ("deals", "chance"), [(30, 0.4), (100, 0.25), (1000, 0.5), (1000, 0.02), (100_000, 0.0002)]
-)
+@pytest.mark.parametrize(("deals", "chance"), [(30, 0.4), (100, 0.25), (1000, 0.5), (1000, 0.02), (100_000, 0.0002)])
 def test_rate_of_independent_games(deals, chance):
     n = sizes(deals)
     assert 0.93 <= coverage(chance, lambda rng: stats.rate(rng.binomial(n, chance), n)) <= 0.97
@@ -77,9 +75,7 @@ def test_paired_difference_of_rates(deals, only_a, only_b, most):
 
 def test_difference_of_independent_means():
     n, m = sizes(20), sizes(1000)
-    covered = coverage(
-        2, lambda rng: stats.difference(rng.poisson(7 * n), n, rng.poisson(5 * m), m, paired=False)
-    )
+    covered = coverage(2, lambda rng: stats.difference(rng.poisson(7 * n), n, rng.poisson(5 * m), m, paired=False))
     assert 0.93 <= covered <= 0.97
 
 

@@ -96,9 +96,7 @@ def test_intervals_cover_the_true_mix_and_the_true_gain():
     covered, bounded = [], []
     for seed in range(50):
         found = matrix(BIASED, noise=0.5, seed=seed, replicates=79)
-        covered += [
-            e.low <= x <= e.high < e.low + 0.1 for e, x in zip(found.mix, [3 / 6, 2 / 6, 1 / 6], strict=True)
-        ]
+        covered += [e.low <= x <= e.high < e.low + 0.1 for e, x in zip(found.mix, [3 / 6, 2 / 6, 1 / 6], strict=True)]
         bounded.append(max(np.dot(BIASED, shares(found))) <= found.gain.high)
     assert np.mean(covered) >= 0.9
     assert np.mean(bounded) >= 0.9

@@ -123,9 +123,7 @@ def test_a_baseline_survives_json():
     assert read.groups()["b"] == pytest.approx(stats.rate(wins[:, 1], n), rel=1e-5)
 
 
-@pytest.mark.parametrize(
-    "junk", [None, "x", [], [[1]], [math.nan, 1], [-1, -1], [[-1], [0, 1]], {}, math.inf]
-)
+@pytest.mark.parametrize("junk", [None, "x", [], [[1]], [math.nan, 1], [-1, -1], [[-1], [0, 1]], {}, math.inf])
 @pytest.mark.parametrize("key", ["counts", "covariance", "freedom", "games", "kind", "names", "values"])
 def test_a_damaged_baseline_is_refused(key, junk):
     with pytest.raises(BadInput, match="--update"):

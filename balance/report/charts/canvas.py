@@ -237,18 +237,12 @@ def reference(plots: Sequence[Axes], at: float | None, *, upright: bool, style: 
     """A line across every plot."""
     if at is not None and math.isfinite(at):
         for axes in plots:
-            (axes.axvline if upright else axes.axhline)(
-                at, color=SOFT, linewidth=1, linestyle=style, zorder=2
-            )
+            (axes.axvline if upright else axes.axhline)(at, color=SOFT, linewidth=1, linestyle=style, zorder=2)
 
 
 def reference_key(at: float | None, label: str, style: Dashes = "--") -> list[Key]:
     """The legend's entry for a reference line, if it has a name."""
-    return (
-        [(Line2D([], [], color=SOFT, linewidth=1, linestyle=style), label)]
-        if at is not None and label
-        else []
-    )
+    return [(Line2D([], [], color=SOFT, linewidth=1, linestyle=style), label)] if at is not None and label else []
 
 
 def series_keys(names: Sequence[str]) -> list[Key]:

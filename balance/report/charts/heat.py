@@ -34,13 +34,7 @@ def heat_map(chart: HeatMap) -> Figure:
     cell_width = (width - margin) / max(len(columns), 1)
     cell_height = 0.36 if len(rows) <= 14 or any("\n" in row for row in rows) else 0.22
     longest = _inches(columns)
-    angle = (
-        0
-        if longest < cell_width - 0.05
-        else 35
-        if cell_width > (0.55 if "\n" in "".join(columns) else 0.3)
-        else 90
-    )
+    angle = 0 if longest < cell_width - 0.05 else 35 if cell_width > (0.55 if "\n" in "".join(columns) else 0.3) else 90
     height = max(len(rows) * cell_height, 1.5) + 0.7 + longest * float(np.sin(np.radians(angle)))
     figure = canvas.frame(chart, width, height, [], str(limits))
     (axes,) = plots = canvas.panels(figure, 1, 1)
@@ -63,9 +57,7 @@ def heat_map(chart: HeatMap) -> Figure:
                 xticklabels=False,
                 yticklabels=False,
             )
-        _colour_bar(
-            figure, axes, chart, min(len(rows) * cell_height, 3.0) / max(len(rows) * cell_height, 0.1)
-        )
+        _colour_bar(figure, axes, chart, min(len(rows) * cell_height, 3.0) / max(len(rows) * cell_height, 0.1))
     axes.set(xlim=(0, max(len(columns), 1)), ylim=(max(len(rows), 1), 0))
     axes.set_yticks(np.arange(len(rows)) + 0.5, rows, rotation=0)
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=angle)

@@ -45,9 +45,7 @@ def lines(chart: Lines) -> Figure:
         figure = canvas.frame(chart, WIDE, 2.1 * down + 0.3, keys, str(limits))
         plots = canvas.panels(figure, len(series), math.ceil(len(series) / down))
         for axes, (name, values) in zip(plots, series.items(), strict=True):
-            axes.plot(
-                x, np.transpose([other[0] for other in series.values()]), color="#c9ced4", linewidth=0.7
-            )
+            axes.plot(x, np.transpose([other[0] for other in series.values()]), color="#c9ced4", linewidth=0.7)
             _line(axes, x, values, 0)
             axes.set_title(wrapped(name, 23, 3), size=9, color=INK, weight="bold")
     ticks = 7 if len(plots) == 1 else 4
@@ -59,9 +57,7 @@ def lines(chart: Lines) -> Figure:
         _log_axis(plots[0], chart, x, ticks + 1)
     canvas.reference(plots, chart.reference, upright=False)
     canvas.reference(plots, chart.mark, upright=True, style=":")
-    canvas.name_axes(
-        plots, canvas.titled(chart.x_label, chart.x_unit), canvas.titled(chart.y_label, chart.unit)
-    )
+    canvas.name_axes(plots, canvas.titled(chart.x_label, chart.x_unit), canvas.titled(chart.y_label, chart.unit))
     return figure
 
 
@@ -103,9 +99,7 @@ def scatter(chart: Scatter) -> Figure:
     canvas.measure(axes.xaxis, chart.x_unit)
     canvas.measure(axes.yaxis, chart.unit)
     canvas.reference(plots, chart.reference, upright=False)
-    canvas.name_axes(
-        plots, canvas.titled(chart.x_label, chart.x_unit), canvas.titled(chart.y_label, chart.unit)
-    )
+    canvas.name_axes(plots, canvas.titled(chart.x_label, chart.x_unit), canvas.titled(chart.y_label, chart.unit))
     canvas.keep_literal(figure)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")  # labels are placed for this layout

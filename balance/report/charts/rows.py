@@ -50,9 +50,7 @@ def intervals(chart: Intervals) -> Figure:
             axes.set_facecolor("#f8f9fb")
     for axes in plots:
         canvas.measure(axes.xaxis, chart.unit, 6 if len(plots) == 1 else 3)
-        axes.hlines(
-            range(len(labels)), 0, 1, canvas.RULE, transform=axes.get_yaxis_transform(), lw=0.5, zorder=0.5
-        )
+        axes.hlines(range(len(labels)), 0, 1, canvas.RULE, transform=axes.get_yaxis_transform(), lw=0.5, zorder=0.5)
         axes.margins(x=0.1)
     _name_rows(plots, labels, chart.highlight)
     canvas.reference(plots, chart.reference, upright=True)
@@ -116,9 +114,7 @@ def shares(chart: Shares) -> Figure:
         rest = np.sum([stacks[place][1] for place in small], axis=0)
         stacks = [*(stacks[place] for place in large), (f"{len(small):,} others", rest)]
         colours[-1] = "#b8bec6"
-    keys: list[Key] = [
-        (Patch(color=colour), name) for (name, _), colour in zip(stacks, colours, strict=False)
-    ]
+    keys: list[Key] = [(Patch(color=colour), name) for (name, _), colour in zip(stacks, colours, strict=False)]
     height = _height(labels, 0.24 if len(labels) > 12 else 0.38)
     figure = canvas.frame(chart, WIDTH, height + 0.65, keys, str(limits))
     (axes,) = plots = canvas.panels(figure, 1, 1)
@@ -127,9 +123,7 @@ def shares(chart: Shares) -> Figure:
     right, left = np.zeros(len(labels)), np.zeros(len(labels))
     for (_, sizes), colour in zip(stacks, colours, strict=False):
         starts = np.where(sizes < 0, left, right)
-        axes.barh(
-            range(len(labels)), sizes, 0.78, left=starts, color=colour, edgecolor="white", linewidth=0.6
-        )
+        axes.barh(range(len(labels)), sizes, 0.78, left=starts, color=colour, edgecolor="white", linewidth=0.6)
         ink = "white" if colour in (*COLOURS[:3], COLOURS[7]) else INK
         for row in np.flatnonzero(np.abs(sizes) > 0.09 * longest).tolist():
             size = float(sizes[row])

@@ -1,0 +1,41 @@
+from . import games as games, report as report
+from .engine.agent import Agent as Agent, memory as memory
+from .engine.game import Game as Game
+from .engine.limits import EVERYONE as EVERYONE, MAX_SEATS as MAX_SEATS
+from .engine.luck import (
+    draw as draw,
+    randint as randint,
+    roll as roll,
+    seek as seek,
+    shuffle as shuffle,
+    uniform as uniform,
+)
+from .engine.moves import (
+    abandon as abandon,
+    act as act,
+    allow as allow,
+    allowed as allowed,
+    arg as arg,
+    ask as ask,
+    finish as finish,
+    finish_by_score as finish_by_score,
+    kind as kind,
+    nearest as nearest,
+)
+from .engine.rules import (
+    Rule as Rule,
+    Rules as Rules,
+    choice as choice,
+    derived as derived,
+    flag as flag,
+    fraction as fraction,
+    number as number,
+    numbers as numbers,
+    table as table,
+)
+from .engine.staging import Position as Position
+from .engine.state import Array as Array, State as State, hidden as hidden, private as private, public as public
+from .engine.tracking import Event as Event, emit as emit, mark as mark, tally as tally
+from .errors import BadInput as BadInput, Broken as Broken
+
+__version__: str

@@ -1,0 +1,131 @@
+"""What an agent is: a class of policies, and layers of such classes with values for their parameters."""
+
+import inspect
+import keyword
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine.game import Game
+from balance.engine.limits import MAX_DEPTH
+from balance.engine.records import HANDLE, Field, Layout, declared
+from balance.engine.settings import Schema, as_text
+from balance.errors import BadInput, unknown
+
+# The start of every agent's record. `_table` leads the search agent to the game that it is in.
+AGENT = Layout({"_stream": Field((1,)), "_table": Field(kind=HANDLE), "seat": Field()})
+
+
+class Agent:
+    """Subclass this. Parameters are declared like rules, and each policy is a method named for its decision.
+
+    A policy `(self, view, rules, legal)` returns one of `legal`, or None to leave the choice to the layer
+    below. `decide` is the policy for every decision that has none of its own. `observe(self, event)` is
+    told each event that the seat sees. `self` holds the parameters, the `memory` fields and `seat`.
+    """
+
+    seat: int
+
+    def __init__(self, **parameters: Any) -> None:
+        self._parameters = parameters
+
+
+class Random(Agent):
+    """Chooses uniformly among the legal actions."""
+
+
+def memory(*shape: int, real: bool = False) -> Any:
+    """A number, or an array, that an agent keeps during a game. It starts each game at 0."""
+    return Field(tuple(int(size) for size in shape), "float64" if real else "int64")
+
+
+def agent_name(cls: type[Agent]) -> str:
+    """LeaderHunter is known as leader-hunter."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", cls.__name__.strip("_")).lower()
+
+
+def agent_schema(cls: type[Agent]) -> Schema:
+    return Schema(cls, f"parameter of {agent_name(cls)}", AGENT.fields)
+
+
+def agent_summary(cls: type[Agent]) -> str:
+    """The first paragraph of the class's docstring."""
+    return " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
+
+
+def policies(cls: type[Agent], game: Game) -> dict[str, Callable[..., Any]]:
+    """An agent's methods, by the name of their decision, with `decide` and `observe` under their own."""
+    known = [decision.name for decision in game.decisions] + ["decide", "observe"]
+    found = {}
+    for method, function in declared(cls, type(policies)).items():
+        if method.startswith("_"):
+            continue
+        name = method[:-1] if keyword.iskeyword(method[:-1]) and method.endswith("_") else method
+        if name not in known:
+            raise BadInput(f"{cls.__name__}.{method} is no policy for {game.name}. {unknown('decision', name, known)}")
+        wanted = ("self", "event") if name == "observe" else ("self", "view", "rules", "legal")
+        if function.__code__.co_argcount != len(wanted):
+            raise BadInput(f"{cls.__name__}.{method} must take ({', '.join(wanted)}).")
+        found[name] = function
+    return found
+
+
+@dataclass(frozen=True)
+class Layer:
+    """An agent class with values for its parameters. `source` is how a command line names the class."""
+
+    cls: type[Agent]
+    source: str
+    changes: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def name(self) -> str:
+        return agent_name(self.cls)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return agent_schema(self.cls).defaults() | dict(self.changes)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Layer":
+        values = agent_schema(self.cls).changed(self.values, changes)
+        named = {name for name, _ in self.changes} | {name.split(".")[0] for name in changes}
+        return Layer(self.cls, self.source, tuple((n, v) for n, v in values.items() if n in named))
+
+    def text(self, name: str) -> str:
+        settings = ",".join(f"{parameter}={as_text(value)}" for parameter, value in self.changes)
+        return f"{name}({settings})" if settings else name
+
+
+@dataclass(frozen=True)
+class Bot:
+    """Layers of agents, from the bottom up. A decision goes to the top one that has a policy for it."""
+
+    layers: tuple[Layer, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.layers) > MAX_DEPTH:
+            raise BadInput(f"An agent can have {MAX_DEPTH} layers, and {self.name} has {len(self.layers)}.")
+
+    def __add__(self, other: "Bot") -> "Bot":
+        return Bot(self.layers + other.layers)
+
+    @property
+    def name(self) -> str:
+        """What reports call it."""
+        return "+".join(layer.text(layer.name) for layer in self.layers)
+
+    @property
+    def spec(self) -> str:
+        """What a command line calls it."""
+        return "+".join(layer.text(layer.source) for layer in self.layers)
+
+    @property
+    def active_layers(self) -> tuple[Layer, ...]:
+        """The layers that can be asked: `random` answers everything, so it hides those under it."""
+        floor = max((place + 1 for place, layer in enumerate(self.layers) if layer.cls is Random), default=0)
+        return self.layers[floor:]
+
+    def changed(self, agent: str, changes: Mapping[str, Any]) -> "Bot":
+        """The same bot with new parameters for its layers named `agent`."""
+        return Bot(tuple(layer.changed(changes) if layer.name == agent else layer for layer in self.layers))

@@ -1,0 +1,77 @@
+"""Operations that compiled code and the plain Python twin must each do their own way."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from balance.engine.records import Layout
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+DEFER = -(1 << 62)  # what a policy's None becomes
+
+
+def compiled_as(replacement: Callable[..., Any] | None = None) -> Callable[[F], F]:
+    """Compiled code calls `replacement` instead, or else the intrinsic with this function's name."""
+
+    def mark(function: F) -> F:
+        vars(function)["_compiled_as"] = replacement or function.__name__
+        return function
+
+    return mark
+
+
+@compiled_as()
+def call(function: Any, arguments: tuple[Any, ...]) -> int:
+    """Call a separately compiled function through its handle."""
+    return function(*arguments)  # type: ignore[no-any-return]
+
+
+@compiled_as()
+def record_at(handle: Any, layout: Layout) -> Any:
+    """The record behind a handle, with the fields that `layout` starts it with."""
+    return handle
+
+
+@compiled_as()
+def words_at(handle: Any, count: int) -> Any:
+    """The memory behind a handle, as 64-bit words. Compiled code only."""
+    raise NotImplementedError
+
+
+@compiled_as()
+def bytes_at(handle: Any, count: int) -> Any:
+    """The memory behind a handle, as bytes. Compiled code only."""
+    raise NotImplementedError
+
+
+@compiled_as()
+def read_only_head(array: Any, count: int) -> Any:
+    """An array's first elements, which can't be written through the result."""
+    head = array[:count]
+    head.flags.writeable = False
+    return head
+
+
+@compiled_as()
+def as_action(choice: Any) -> int:
+    """What a policy returned, as an action or DEFER."""
+    if choice is None:
+        return DEFER
+    if int(choice) != choice or isinstance(choice, float):
+        raise TypeError(f"a policy returns one of the legal actions or None, not {choice!r}")
+    return int(choice)
+
+
+@compiled_as()
+def wrapping_add(a: int, b: int) -> int:
+    """The sum as signed 64-bit arithmetic gives it."""
+    return (int(a) + int(b) + 2**63) % 2**64 - 2**63
+
+
+@compiled_as()
+def mix(word: int) -> int:
+    """The splitmix64 finaliser (Steele, Lea and Flood, 2014), on signed words."""
+    z = int(word) % 2**64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+    return wrapping_add(z ^ z >> 31, 0)

@@ -1,0 +1,72 @@
+"""Adding a finished game to the totals, and writing its row. The columns are laid out here."""
+
+from typing import Any
+
+from balance.engine.limits import BUCKETS, MAX_ENDINGS
+from balance.engine.moves import UNFINISHED
+from balance.engine.state import Array
+
+STORY_MEASURES = 5
+
+# Totals: these, then (total, count) per measure, (share, score, utility) per seat,
+# (seats held, share, score, utility) per agent, and (marks, marks times share) per label.
+GAMES, NO_WINNER, WAIVED, NARROWED, FIRST_ENDING = range(5)
+FIRST_MEASURE = FIRST_ENDING + MAX_ENDINGS
+
+# A row: these, then (total, count) per measure, and per seat (agent, share, score, utility, marks by label).
+ROW_GAME, ROW_ENDING, ROW_FIRST_MEASURE = range(3)
+
+
+def add_to_totals(t: Any, s: Any, totals: Array, deal: int) -> None:
+    bucket = deal & (BUCKETS - 1)
+    totals[bucket, GAMES] += 1
+    totals[bucket, FIRST_ENDING + s.ending] += 1
+    totals[bucket, WAIVED] += t.waived
+    totals[bucket, NARROWED] += t.narrowed
+    for measure in range(STORY_MEASURES):
+        totals[bucket, FIRST_MEASURE + 2 * measure] += t.story[measure, 0]
+        totals[bucket, FIRST_MEASURE + 2 * measure + 1] += t.story[measure, 1]
+    first = FIRST_MEASURE + 2 * STORY_MEASURES
+    for measure in range(t.measures):
+        totals[bucket, first + 2 * measure] += s._tallies[measure, 0]
+        totals[bucket, first + 2 * measure + 1] += s._tallies[measure, 1]
+    first_seat = first + 2 * t.measures
+    first_agent = first_seat + 3 * t.seats
+    first_label = first_agent + 4 * t.agents
+    labels, won = t.labels, 0
+    for seat in range(t.seats):
+        share, score, utility = s.share[seat], s.score[seat], s.utility[seat]
+        won += share
+        column = first_seat + 3 * seat
+        totals[bucket, column] += share
+        totals[bucket, column + 1] += score
+        totals[bucket, column + 2] += utility
+        column = first_agent + 4 * t.agent[t.player[seat]]
+        totals[bucket, column] += 1
+        totals[bucket, column + 1] += share
+        totals[bucket, column + 2] += score
+        totals[bucket, column + 3] += utility
+        for label in range(labels):
+            marks = s._marks[seat, label]
+            totals[bucket, first_label + 2 * label] += marks
+            totals[bucket, first_label + 2 * label + 1] += marks * share
+    totals[bucket, NO_WINNER] += won == 0 and s.ending != UNFINISHED
+
+
+def write_row(t: Any, s: Any, rows: Array, row: int) -> None:
+    rows[row, ROW_GAME] = t.game
+    rows[row, ROW_ENDING] = s.ending
+    column = ROW_FIRST_MEASURE
+    for measure in range(STORY_MEASURES + t.measures):
+        for part in range(2):
+            own = measure - STORY_MEASURES
+            rows[row, column] = t.story[measure, part] if own < 0 else s._tallies[own, part]
+            column += 1
+    for seat in range(t.seats):
+        rows[row, column] = t.agent[t.player[seat]]
+        rows[row, column + 1] = s.share[seat]
+        rows[row, column + 2] = s.score[seat]
+        rows[row, column + 3] = s.utility[seat]
+        for label in range(t.labels):
+            rows[row, column + 4 + label] = s._marks[seat, label]
+        column += 4 + t.labels

@@ -1,0 +1,99 @@
+"""Handles for the functions of games, agents and the runner: addresses of machine code, or plain Python."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from balance.engine.agent import Agent, agent_schema, policies
+from balance.engine.game import Game
+from balance.engine.kernel import entries
+from balance.engine.native.freezing import Freezer, reads_argument
+from balance.engine.records import Layout
+from balance.engine.settings import Schema
+from balance.engine.state import CORE
+from balance.engine.tracking import EVENT
+
+
+@dataclass(frozen=True)
+class LinkedAgent:
+    schema: Schema
+    policy: list[Any]  # a handle per decision, or 0
+    looks: list[bool]  # whether that policy reads its view
+    observe: Any
+
+
+class Linker:
+    """Compiles what a study needs, once. It keeps code as it first saw it, so each study makes its own."""
+
+    def __init__(self, on_compile: Callable[[str], None] = lambda what: None) -> None:
+        self._on_compile = on_compile
+        self._freezer = Freezer()
+        self._known: dict[tuple[Any, ...], Any] = {}
+
+    def _once(self, key: tuple[Any, ...], make: Callable[[], Any]) -> Any:
+        if key not in self._known:
+            self._known[key] = make()
+        return self._known[key]
+
+    def _load(self, function: entries.Function, arguments: tuple[Any, ...], what: str, from_python: bool) -> Any:
+        from balance.engine.native.loader import load  # Numba is slow to import, and --no-jit doesn't need it
+
+        kinds = tuple(kind.dtype if isinstance(kind, Layout) else kind for kind in arguments)
+        return load(self._freezer.function(function), kinds, from_python, lambda: self._on_compile(what))
+
+    def handle(self, function: entries.Function, arguments: tuple[Any, ...], what: str, jit: bool) -> Any:
+        """What the kernel's `call` takes. `arguments` are Layouts for records, and `int` for numbers."""
+        return self._load(function, arguments, what, False).address if jit else function
+
+    def kernel(self, function: entries.Function, arguments: tuple[Any, ...], jit: bool) -> entries.Function:
+        """One of the runner's functions, for Python to call. Compiled, it releases the interpreter lock."""
+        if not jit:
+            return function
+        code = self._once((function,), lambda: self._load(function, arguments, "the runner", True))
+        return code.result.entry_point  # type: ignore[no-any-return]
+
+    def game(self, game: Game, jit: bool) -> dict[str, Any]:
+        """The handles of a game's `step` and `standing`."""
+
+        def link() -> dict[str, Any]:
+            records = (game.layout, game.schema.layout)
+            handles = {"step": self.handle(entries.step_entry(game), (*records, int), game.name, jit), "standing": 0}
+            if "standing" in game.hooks:
+                entry = entries.standing_entry(game.hooks["standing"])
+                handles["standing"] = self.handle(entry, records, game.name, jit)
+            return handles
+
+        return self._once((game, jit), link)  # type: ignore[no-any-return]
+
+    def agent(self, game: Game, cls: type[Agent], jit: bool) -> LinkedAgent:
+        def link() -> LinkedAgent:
+            schema, methods = agent_schema(cls), policies(cls, game)
+            what = f"the agent {cls.__name__}"
+            arguments = (schema.layout, game.layout, game.schema.layout, CORE)
+            chosen = [methods.get(decision.name, methods.get("decide")) for decision in game.decisions]
+            handles = {
+                f: self.handle(entries.policy_entry(f), arguments, what, jit) for f in dict.fromkeys(chosen) if f
+            }
+            observe = 0
+            if "observe" in methods:
+                observe = self.handle(entries.observer_entry(methods["observe"]), (schema.layout, EVENT), what, jit)
+            looks = [f is not None and reads_argument(f.__code__, 1) for f in chosen]
+            return LinkedAgent(schema, [handles[f] if f else 0 for f in chosen], looks, observe)
+
+        return self._once((game, cls, jit), link)  # type: ignore[no-any-return]
+
+    def fingerprint(self, game: Game, cls: type[Agent] | None = None) -> str:
+        """A digest of a game's code, or of an agent's, that changes whenever its play could. Compiles nothing."""
+
+        def digest() -> str:
+            if cls is None:
+                functions = {name: game.hooks[name] for name in ("standing", "resample") if name in game.hooks}
+                functions["step"] = entries.step_entry(game)
+                layout = game.layout
+            else:
+                functions, layout = policies(cls, game), agent_schema(cls).layout
+            parts = [(name, self._freezer.function(f).digest) for name, f in sorted(functions.items())]
+            return hashlib.sha256(repr((parts, layout.fields)).encode()).hexdigest()[:16]
+
+        return self._once(("fingerprint", game, cls), digest)  # type: ignore[no-any-return]

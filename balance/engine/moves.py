@@ -1,0 +1,88 @@
+"""Actions, and the calls with which a game asks for one, lists the legal ones, and ends."""
+
+from typing import Any
+
+from balance.engine.limits import WHOLE
+from balance.engine.state import Array
+
+KIND_SHIFT = 48
+KIND_MASK = 0x7FFF << KIND_SHIFT
+FINISHED, UNFINISHED = 1, 2  # the endings that every game has; 0 is a game in play
+
+
+def act(kind: int, a: int = 0, b: int = 0, c: int = 0) -> int:
+    """The action of a kind with up to three arguments, each from 0 to 65,535."""
+    if (a | b | c) >> 16:
+        raise ValueError("an action's arguments must be from 0 to 65,535")
+    return kind | a << 32 | b << 16 | c
+
+
+def kind(action: int) -> int:
+    """The kind that an action was made from, or 0 for a plain number."""
+    return action & KIND_MASK
+
+
+def arg(action: int, index: int = 0) -> int:
+    """One of an action's arguments, counted from 0."""
+    return action >> (32 - 16 * index) & 0xFFFF
+
+
+def ask(s: Any, seat: int, decision: int) -> None:
+    """Say who decides next, and what. Return from the step after it."""
+    s.seat = seat
+    s.decision = decision
+
+
+def allow(s: Any, action: int, when: Any = True) -> None:
+    """List an action as legal, if `when` holds. List each once."""
+    count = s._count
+    s._legal[count] = action
+    s._count = count + (1 if when else 0)
+
+
+def finish(s: Any, winners: int, ending: int = FINISHED) -> None:
+    """End the game. `winners` is a mask of the seats that share the win (1 << seat each), or 0 for nobody."""
+    if winners >> s.players:
+        raise ValueError("finish() takes a mask of seats in the game, such as 1 << seat")
+    count = 0
+    for seat in range(s.players):
+        count += winners >> seat & 1
+    part = WHOLE if count == 1 else WHOLE // (count if count else s.players)
+    for seat in range(s.players):
+        share = part * (winners >> seat & 1)
+        s.share[seat] = share
+        s.utility[seat] = s.score[seat] * WHOLE if s._utility_is_score else share if count else part
+    s.ending = ending
+
+
+def finish_by_score(s: Any, ending: int = FINISHED, lowest: Any = False) -> None:
+    """End the game in favour of the highest score, or the lowest. Ties share."""
+    best = s.score[0]
+    for seat in range(1, s.players):
+        best = min(best, s.score[seat]) if lowest else max(best, s.score[seat])
+    winners = 0
+    for seat in range(s.players):
+        winners |= int(s.score[seat] == best) << seat
+    finish(s, winners, ending)
+
+
+def abandon(s: Any) -> None:
+    """Stop a game that has hit a cap of ours. It counts as unfinished, and nobody wins."""
+    finish(s, 0, UNFINISHED)
+
+
+def allowed(legal: Array, action: int) -> bool:
+    """Whether an action is among the legal ones."""
+    for index in range(len(legal)):
+        if legal[index] == action:
+            return True
+    return False
+
+
+def nearest(legal: Array, wish: float) -> int:
+    """The legal number that is closest to a wish; of two, the one listed first."""
+    best: int = legal[0]
+    for index in range(1, len(legal)):
+        if abs(legal[index] - wish) < abs(best - wish):
+            best = legal[index]
+    return best

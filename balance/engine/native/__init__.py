@@ -1,0 +1,1 @@
+"""Turns plain Python into cached machine code. Only this package imports Numba."""

@@ -1,0 +1,59 @@
+"""Machine code for a function: from this process's memory, from the cache folder, or freshly compiled."""
+
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import serialize
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+
+from balance.engine.native import store
+from balance.engine.native.compiler import compile_entry
+from balance.engine.native.freezing import Frozen
+
+
+@dataclass(frozen=True)
+class Code:
+    address: int
+    result: Any  # Numba's record of the code, which must outlive every use of the address
+
+
+_LOADED: dict[str, Code] = {}
+
+
+@cache
+def _toolchain() -> str:
+    """Everything but the function itself that its machine code depends on."""
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()
+    here = Path(__file__)
+    sources = [path.read_bytes() for path in (*sorted(here.parent.glob("*.py")), here.parents[1] / "dual.py")]
+    options = (numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.LOOP_VECTORIZE, numba.config.SLP_VECTORIZE)
+    machine = cpu_target.target_context.codegen().magic_tuple()
+    versions = (sys.version, numba.__version__, np.__version__)
+    return hashlib.sha256(b"".join(sources) + repr((options, machine, versions)).encode()).hexdigest()
+
+
+def load(frozen: Frozen, arguments: tuple[Any, ...], from_python: bool, on_compile: Callable[[], None]) -> Code:
+    """`arguments` are as `numba_type` reads them. `on_compile` is told when there will be a wait."""
+    with global_compiler_lock:
+        kinds = [kind.descr if isinstance(kind, np.dtype) else kind for kind in arguments]
+        digest = hashlib.sha256(repr((_toolchain(), frozen.digest, kinds, from_python)).encode()).hexdigest()[:40]
+        if digest not in _LOADED:
+            if stored := store.read(digest):
+                result = CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored))
+            else:
+                on_compile()
+                result = compile_entry(frozen, arguments, f"entry_{digest}", from_python)
+                store.write(digest, serialize.dumps(result._reduce()))
+            _LOADED[digest] = Code(result.library.get_pointer_to_function(result.fndesc.llvm_func_name), result)
+        return _LOADED[digest]

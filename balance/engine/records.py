@@ -1,0 +1,117 @@
+"""Flat records with named fields, in two forms: packed bytes for compiled code, and a plain Python twin."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+HANDLE = "handle"  # a field that refers to a record or function: an address, or on the twin the object itself
+
+Visibility = Literal["public", "private", "hidden"]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One named number, or array of numbers."""
+
+    shape: tuple[int, ...] = ()
+    kind: str = "int64"
+    visibility: Visibility = "hidden"
+    shown_to: str | None = None
+
+    def blank(self) -> Any:
+        """The field's zero on the twin, where every integer is 64 bits wide or more."""
+        if not self.shape:
+            return 0.0 if self.kind == "float64" else 0
+        return np.zeros(self.shape, {HANDLE: object, "float64": float}.get(self.kind, np.int64))
+
+
+class Layout:
+    """The fields of a record, in order. Records whose first fields agree can stand in for each other."""
+
+    def __init__(self, fields: Mapping[str, Field]) -> None:
+        self.fields = dict(fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Layout, (self.fields,)
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        kinds = [(name, "int64" if f.kind == HANDLE else f.kind, f.shape) for name, f in self.fields.items()]
+        return np.dtype(kinds or [("_empty", "int64", ())], align=True)
+
+    @cached_property
+    def words(self) -> int:
+        """The record's size in 64-bit words."""
+        return (self.dtype.itemsize + 7) // 8
+
+    def offset(self, name: str) -> int:
+        """Where a field starts, in bytes."""
+        assert self.dtype.fields is not None
+        return int(self.dtype.fields[name][1])
+
+    @cached_property
+    def _twin_class(self) -> type:
+        return type("Record", (), {"__slots__": tuple(self.fields), "_layout": self})
+
+    def twin(self) -> Any:
+        """A zeroed record as an object with plain attributes."""
+        record = self._twin_class()
+        for name, field in self.fields.items():
+            setattr(record, name, field.blank())
+        return record
+
+
+def copy_twin(record: Any) -> Any:
+    """An independent copy of a twin."""
+    copy = type(record)()
+    for name, field in record._layout.fields.items():
+        value = getattr(record, name)
+        setattr(copy, name, value.copy() if field.shape else value)
+    return copy
+
+
+class Block:
+    """A record that Python fills and reads by field name, and that the kernel reaches through `handle`."""
+
+    def __init__(self, layout: Layout, jit: bool) -> None:
+        self.layout, self.jit = layout, jit
+        self.handle: Any
+        if jit:
+            # The spare words keep two threads' records off one cache line.
+            self.memory = np.zeros(layout.words + 8, np.int64)
+            self.record = self.memory.view(np.uint8)[: layout.dtype.itemsize].view(layout.dtype)[0]
+            self.handle = self.memory.ctypes.data
+        else:
+            self.record = self.handle = layout.twin()
+
+    def __getitem__(self, name: str) -> Any:
+        return self.record[name] if self.jit else getattr(self.record, name)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        if self.layout.fields[name].shape:
+            self[name][...] = value
+        elif self.jit:
+            self.record[name] = value
+        else:
+            setattr(self.record, name, value)
+
+    def update(self, values: Mapping[str, Any]) -> "Block":
+        for name, value in values.items():
+            self[name] = value
+        return self
+
+    def snapshot(self) -> Any:
+        """The record's present values, as a twin of their own."""
+        copy = Block(self.layout, jit=False)
+        for name, field in self.layout.fields.items():
+            copy[name] = self[name] if field.shape or not self.jit else self[name].item()
+        return copy.record
+
+
+def declared(cls: type, kind: type | tuple[type, ...]) -> dict[str, Any]:
+    """The attributes of a class and its bases that are of a kind, in the order they were written."""
+    merged = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+    return {name: value for name, value in merged.items() if isinstance(value, kind)}

@@ -1,0 +1,80 @@
+"""Reading agents as people write them: NAME, NAME(param=value), FILE.py:NAME and A+B."""
+
+import re
+from collections.abc import Sequence
+from types import ModuleType
+
+from balance.engine.agent import Agent, Bot, Layer, agent_name, policies
+from balance.engine.game import Game
+from balance.engine.loading import agents_in, known_agents, load_file
+from balance.errors import BadInput, unknown
+
+AgentSpec = str | Agent | type[Agent] | Bot
+
+
+def split_outside_brackets(text: str, separator: str) -> list[str]:
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character == "(") - (character == ")")
+        if depth < 0:
+            break
+        if character == separator and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    if depth:
+        raise BadInput(f"The brackets in {text[:80]!r} don't match. Write NAME(param=value,...).")
+    return [part.strip() for part in parts]
+
+
+class AgentReader:
+    """Turns specs into bots for one game, loading each file once."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.known = known_agents(game)
+        self._files: dict[str, ModuleType] = {}
+
+    def bots(self, specs: AgentSpec | Sequence[AgentSpec]) -> list[Bot]:
+        """One spec, several joined by commas, or a list."""
+        if isinstance(specs, str):
+            specs = split_outside_brackets(specs, ",")
+        return [self.bot(spec) for spec in (specs if isinstance(specs, Sequence) else [specs])]
+
+    def bot(self, spec: AgentSpec | Sequence[AgentSpec]) -> Bot:
+        """One bot. A list or a tuple gives its layers, from the bottom up."""
+        if isinstance(spec, Bot):
+            return spec
+        if isinstance(spec, str):
+            layers = [self._layer(part) for part in split_outside_brackets(spec, "+")]
+        elif isinstance(spec, Sequence):
+            layers = [layer for part in spec for layer in self.bot(part).layers]
+        elif isinstance(spec, Agent):
+            layers = [Layer(type(spec), agent_name(type(spec))).changed(spec._parameters)]
+        elif isinstance(spec, type) and issubclass(spec, Agent):
+            layers = [Layer(spec, agent_name(spec))]
+        else:
+            raise BadInput(f"{spec!r} is not an agent. Give a name, or a subclass of balance.Agent.")
+        for layer in layers:
+            policies(layer.cls, self.game)
+        return Bot(tuple(layers))
+
+    def _layer(self, text: str) -> Layer:
+        match = re.fullmatch(r"(?:(.+\.py):)?([^():]+?)\s*(?:\((.*)\))?", text, re.DOTALL)
+        if not match or match[2].endswith(".py"):
+            raise BadInput(f"Can't read the agent {text[:80]!r}. Write NAME, NAME(param=value) or FILE.py:NAME.")
+        path, name, settings = match.groups()
+        if path and path not in self._files:
+            self._files[path] = load_file(path)
+        agents = agents_in(self._files[path]) if path else self.known
+        plain = {known.replace("-", ""): cls for known, cls in agents.items()}
+        cls = plain.get(re.sub("[-_]", "", name).lower())
+        if cls is None:
+            raise unknown(f"agent in {path}" if path else f"agent for {self.game.name}", name, agents)
+        changes = {}
+        for setting in split_outside_brackets(settings, ",") if settings and settings.strip() else []:
+            parameter, equals, value = (part.strip() for part in setting.partition("="))
+            if not equals or parameter in changes:
+                raise BadInput(f"Can't read {setting[:80]!r} in {name}. Give each parameter once, as param=value.")
+            changes[parameter] = value
+        return Layer(cls, f"{path}:{agent_name(cls)}" if path else agent_name(cls)).changed(changes)

@@ -1,0 +1,141 @@
+"""A game's state: the header that every game shares, the game's own fields, and who sees which."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from balance.engine import limits
+from balance.engine.records import Field, Layout, Visibility, declared
+from balance.errors import BadInput
+
+Array = NDArray[Any]
+
+SEATS = (limits.MAX_SEATS,)
+
+# What the engine needs beside the position. No view holds any of it.
+WORKSPACE = {
+    "_count": Field(),
+    "_listening": Field(),
+    "_told": Field(),
+    "_utility_is_score": Field(),
+    "_gift": Field(SEATS),
+    "_standing": Field(SEATS),
+    "_legal": Field((limits.MAX_LEGAL,)),
+    "_events": Field((limits.MAX_EVENTS, 8)),
+    "_tallies": Field((limits.MAX_MEASURES, 2)),
+    "_marks": Field((limits.MAX_SEATS, limits.MAX_LABELS)),
+    "_keys": Field((limits.MAX_LUCK,)),
+    "_streams": Field((limits.MAX_LUCK,)),
+}
+HEADER = {
+    **{name: Field((), "int64", "public") for name in ("seat", "decision", "round", "length", "ending", "players")},
+    **{name: Field(SEATS, "int64", "public") for name in ("score", "share", "utility")},
+}
+CORE = Layout(WORKSPACE | HEADER)
+FIRST_WORD = CORE.offset("seat") // 8  # a position is every word from here on
+
+
+class State:
+    """Subclass this, with one `public`, `private` or `hidden` field a line. Every field starts a game at 0.
+
+    The header below is public. A game keeps `round` (from 1), `length` and `score` up to date;
+    `ask` and `finish` set the rest.
+    """
+
+    seat: int
+    decision: int
+    round: int
+    length: int
+    ending: int
+    players: int
+    score: Array
+    share: Array
+    utility: Array
+
+
+def _field(visibility: Visibility, shape: tuple[int, ...], bits: int, shown_to: str | None) -> Field:
+    if bits not in (8, 16, 32, 64):
+        raise BadInput(f"A field is 8, 16, 32 or 64 bits wide, not {bits}.")
+    if any(size < 1 for size in shape):
+        raise BadInput(f"A field's sizes must be 1 or more, not {shape}.")
+    return Field(tuple(int(size) for size in shape), f"int{bits}", visibility, shown_to)
+
+
+def public(*shape: int, bits: int = 32) -> Any:
+    """A signed integer, or an array of them, that every seat sees."""
+    return _field("public", shape, bits, None)
+
+
+def private(seats: int, *shape: int, bits: int = 32, shown_to: str | None = None) -> Any:
+    """An array with a row per seat. A seat sees its own row, and zeros for the others."""
+    return _field("private", (seats, *shape), bits, shown_to)
+
+
+def hidden(*shape: int, bits: int = 32, shown_to: str | None = None) -> Any:
+    """A field that reads as zero in every view.
+
+    `shown_to` names a field of seat masks (bit k for seat k) whose shape is the start of this one's.
+    The part of this field under each mask is seen by the seats in it.
+    """
+    return _field("hidden", shape, bits, shown_to)
+
+
+def state_layout(cls: type[State]) -> Layout:
+    """The whole record of a game whose fields are declared by `cls`."""
+    fields: dict[str, Field] = declared(cls, Field)
+    for name, field in fields.items():
+        if name in CORE.fields or name.startswith("_"):
+            raise BadInput(f"The state's field {name!r} has a name that the engine uses. Rename it.")
+        if field.shown_to is not None:
+            mask = fields.get(field.shown_to)
+            if mask is None or field.shape[: len(mask.shape)] != mask.shape:
+                raise BadInput(
+                    f"{name} is shown_to={field.shown_to!r}, which must be a field whose shape starts {name}'s."
+                )
+    return Layout(CORE.fields | fields)
+
+
+def position_fields(layout: Layout) -> dict[str, Field]:
+    """The header and the game's own fields."""
+    return {name: field for name, field in layout.fields.items() if name not in WORKSPACE}
+
+
+def visible(state: Any, field: Field, seat: int) -> NDArray[np.bool_]:
+    """Which elements of one of a twin's fields a seat sees."""
+    seen = np.full(field.shape, field.visibility == "public")
+    if field.visibility == "private" and seat < field.shape[0]:
+        seen[seat] = True
+    if field.shown_to is not None:
+        seen[np.asarray(getattr(state, field.shown_to)) >> seat & 1 == 1] = True
+    return seen
+
+
+def fill_view(view: Any, state: Any, seat: int) -> None:
+    """Make the twin `view` what a seat sees of the twin `state`."""
+    for name, field in position_fields(state._layout).items():
+        value = getattr(state, name)
+        if field.visibility != "public":
+            value = value * visible(state, field, seat)
+        setattr(view, name, np.array(value) if field.shape else int(value))
+
+
+def view_tables(layout: Layout) -> tuple[Array, Array]:
+    """How compiled code makes views: a bit mask per seat, and (mask, start, stop) bytes for `shown_to`."""
+    masks = np.zeros((limits.MAX_SEATS, layout.words * 8), np.uint8)
+    shown = []
+    for name, field in position_fields(layout).items():
+        start, size = layout.offset(name), layout.dtype[name].itemsize
+        if field.visibility == "public":
+            masks[:, start : start + size] = 255
+        elif field.visibility == "private":
+            row = size // field.shape[0]
+            for seat in range(min(field.shape[0], limits.MAX_SEATS)):
+                masks[seat, start + seat * row : start + (seat + 1) * row] = 255
+        if field.shown_to is not None:
+            mask = layout.dtype[field.shown_to]
+            parts = mask.itemsize // mask.base.itemsize
+            for part in range(parts):
+                first = start + part * size // parts
+                shown.append((layout.offset(field.shown_to) + part * mask.base.itemsize, first, first + size // parts))
+    return masks.view(np.int64), np.array(shown, np.int64).reshape(-1, 3)

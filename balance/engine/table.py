@@ -1,0 +1,185 @@
+"""Setting up a job for one worker: its records, and the handles that tie them to the code."""
+
+import hashlib
+import traceback
+from typing import Any
+
+import numpy as np
+
+from balance.engine import limits
+from balance.engine.agent import Layer
+from balance.engine.job import Job, Player
+from balance.engine.kernel import runner
+from balance.engine.kernel.choosing import ILLEGAL
+from balance.engine.kernel.seating import ODDS
+from balance.engine.kernel.table import AGENTS_STREAM, GAME_CODE, SEATING_STREAM, TABLE
+from balance.engine.linking import Linker
+from balance.engine.luck import subkey
+from balance.engine.records import Block
+from balance.engine.state import Array
+from balance.engine.tracking import EVENT
+from balance.errors import BadInput, Broken
+
+
+def link_job(job: Job, linker: Linker) -> None:
+    """Compile all that a job needs, so that no worker has to."""
+    linker.game(job.game, job.jit)
+    for player in job.players:
+        for layer in player.bot.active_layers:
+            linker.agent(job.game, layer.cls, job.jit)
+    linker.kernel(runner.play_deals, (int, 2, 2, int, int), job.jit)
+
+
+class Table:
+    """One thread's copy of everything that playing a job writes to."""
+
+    def __init__(self, job: Job, linker: Linker, narrated: bool = False) -> None:
+        self.job, self._linker = job, linker
+        game, jit = job.game, job.jit
+        self.control = Block(TABLE, jit)
+        self.state, self.view = Block(game.layout, jit), Block(game.layout, jit)
+        self.rules, self._event = job.rules.block(jit), Block(EVENT, jit)
+        self._true_rules = job.rules.block(jit)
+        self._keep: list[Any] = []  # memory that the control block points to
+        self._layers: list[tuple[Player, Layer]] = []
+        masks, shown = game.view_tables
+        self.control.update(linker.game(game, jit)).update(
+            {
+                "state": self.state.handle,
+                "sight": self.view.handle,
+                "rules": self.rules.handle,
+                "event": self._event.handle,
+                "masks": masks.ctypes.data,
+                "shown": shown.ctypes.data,
+                "shown_count": len(shown),
+                "words": game.layout.words,
+                "seats": job.rules.players,
+                "max_steps": game.max_steps,
+                "lucks": len(game.lucks),
+                "measures": len(game.measures),
+                "labels": game.label_count,
+                "rotations": job.rotations,
+                "shuffled": int(job.shuffled),
+                "agents": len(job.agent_names),
+                "asking": GAME_CODE,
+            }
+        )
+        self._key_streams()
+        self._fill_places()
+        self._fill_players()
+        self.state["_listening"] = int(narrated or self.control["observed"])
+        self.state["_utility_is_score"] = int(game.utility == "score")
+
+    def _key_streams(self) -> None:
+        """Key each stream by its name, so that declaring another source of luck leaves the rest alone."""
+        slots = [*range(len(self.job.game.lucks)), AGENTS_STREAM, SEATING_STREAM]
+        for slot, name in zip(slots, self.job.streams, strict=True):
+            named = int.from_bytes(hashlib.sha256(name.encode()).digest()[:7], "little")
+            key = subkey(subkey(subkey(0, self.job.seed), named), self.job.reseed.get(name, 0))
+            self.control["stream_key"][slot] = key
+
+    def _fill_places(self) -> None:
+        control, member = self.control, 0
+        numbers = {player: number for number, player in enumerate(self.job.players)}
+        control["places"] = len(self.job.places)
+        for place, mix in enumerate(self.job.places):
+            end = member + len(mix.players)
+            if end > len(control["member"]) or min(mix.weights) < 0 or not sum(mix.weights) > 0:
+                raise BadInput("A line-up's mixes need weights of 0 or more, and at most 1,024 members in all.")
+            running = np.cumsum(mix.weights)
+            control["member"][member:end] = [numbers[player] for player in mix.players]
+            control["member_odds"][member:end] = np.round(running / running[-1] * ODDS)
+            control["first_member"][place + 1] = member = end
+
+    def _fill_players(self) -> None:
+        control, job = self.control, self.job
+        restrictions = []
+        for number, player in enumerate(job.players):
+            control["first_layer"][number] = len(self._layers)
+            control["depth"][number] = len(player.bot.active_layers)
+            control["agent"][number] = job.agent_names.index(player.name)
+            control["gift"][number] = job.game.gift_names.index(player.gift) + 1 if player.gift else 0
+            restrictions += [restriction.row(number) for restriction in player.restrictions]
+            for layer in player.bot.active_layers:
+                self._add_layer(player, layer)
+        if len(restrictions) > limits.MAX_RESTRICTIONS:
+            raise BadInput(f"A line-up can have {limits.MAX_RESTRICTIONS} restrictions in all.")
+        control["restrictions"][: len(restrictions)] = np.reshape(restrictions, (-1, 8))
+        control["restriction_count"] = len(restrictions)
+        if job.jit:
+            room = np.zeros((limits.MAX_SEATS, limits.MAX_DEPTH, control["template_words"].max() + 8), np.int64)
+            self._keep.append(room)
+            control["me"] = room.ctypes.data + room.strides[1] * np.arange(room[..., 0].size).reshape(room.shape[:2])
+
+    def _add_layer(self, player: Player, layer: Layer) -> None:
+        control, number = self.control, len(self._layers)
+        linked = self._linker.agent(self.job.game, layer.cls, self.job.jit)
+        template = linked.schema.block(linked.schema.defaults() | dict(layer.changes), self.job.jit)
+        template["_table"] = control.handle
+        self._keep.append(template)
+        self._layers.append((player, layer))
+        control["template"][number] = template.handle
+        control["template_words"][number] = template.layout.words
+        control["policy"][number, : len(linked.policy)] = linked.policy
+        control["looks"][number, : len(linked.looks)] = linked.looks
+        control["observe"][number] = linked.observe
+        control["observed"] = int(control["observed"] or linked.observe != 0)
+
+    def play(self, deals: range, totals: Array, rows: Array) -> None:
+        """Add some deals to `totals`, and write their games to `rows` unless it is empty."""
+        play_deals = self._linker.kernel(runner.play_deals, (int, 2, 2, int, int), self.job.jit)
+        self._guarded(play_deals, totals, rows, deals.start, deals.stop)
+
+    def link_steps(self) -> Any:
+        return self._linker.kernel(runner.play_step, (int, int), self.job.jit)
+
+    def start(self, number: int) -> None:
+        """Set up one game, to be played by `step`."""
+        self._guarded(self.link_steps(), number)
+
+    def step(self) -> None:
+        self._guarded(self.link_steps(), -1)
+
+    def _guarded(self, function: Any, *arguments: Any) -> None:
+        try:
+            function(self.control.handle, *arguments)
+        except Exception as error:
+            raise self.failure(self._cause(error)) from error
+        if self._rules_changed():
+            raise self.failure("or an agent changed the rules, which are only to be read, at or before this point")
+
+    def _rules_changed(self) -> bool:
+        if self.job.jit:
+            return not np.array_equal(self.rules.memory, self._true_rules.memory)
+        return any(np.any(self.rules[name] != self._true_rules[name]) for name in self.rules.layout.fields)
+
+    def _cause(self, error: Exception) -> str:
+        if error.args == (ILLEGAL,):
+            game, decision = self.job.game, int(self.state["decision"])
+            legal = [game.action_text(decision, int(a)) for a in self.state["_legal"][: self.state["_count"]]]
+            listed = ", ".join(legal[:12]) + (", ..." if len(legal) > 12 else "")
+            return (
+                f"chose {game.action_text(decision, int(self.control['action']))}, which is illegal (legal: {listed})"
+            )
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if "balance/engine" not in f.filename]
+        place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
+        return f"raised {type(error).__name__}: {error}{place}"
+
+    @property
+    def seated(self) -> list[Player]:
+        """Who holds each seat in the game in hand."""
+        return [self.job.players[number] for number in self.control["player"][: self.job.rules.players]]
+
+    def failure(self, cause: str) -> Broken:
+        """The error for whoever is at work, with the command that replays the game."""
+        game, number, asking = self.job.game, int(self.control["game"]), int(self.control["asking"])
+        culprit = f"The game {game.name}"
+        if asking != GAME_CODE:
+            player, layer = self._layers[asking]
+            culprit = f"The agent {layer.name}" + (f" in {player.name}" if len(player.bot.layers) > 1 else "")
+        decision = int(self.state["decision"])
+        moment = "set-up"
+        if self.control["steps"] and 0 <= decision < len(game.decisions):
+            moment = f"seat {self.state['seat']}'s decision {game.decisions[decision].name}"
+        command = self.job.replay_command(number, self.seated)
+        return Broken(f"{culprit} {cause}, in game {number}, at {moment}.\nReplay it: {command}")

@@ -1,0 +1,119 @@
+"""What a series of games adds up to: whole numbers in buckets by deal, and the figures that they hold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from balance.engine.game import STANDARD_MEASURES
+from balance.engine.job import Job
+from balance.engine.kernel import counting, story
+from balance.engine.limits import BUCKETS, WHOLE
+from balance.engine.moves import FINISHED, UNFINISHED
+from balance.engine.state import Array
+
+
+class Ratio(NamedTuple):
+    """A figure as one column over another, each with its unit. A rate lies between 0 and 1."""
+
+    top: int
+    bottom: int
+    is_rate: bool = False
+    top_unit: int = 1
+    bottom_unit: int = 1
+
+
+class Columns:
+    """Where each of a job's figures lies in its totals.
+
+    Figures are named `seat.0`, `agent.NAME` and `GROUPING.LABEL` (win rates), `score.` or `utility.`
+    before a seat or an agent, `ending.NAME`, `unfinished`, `no_winner`, and each measure's own name.
+    """
+
+    def __init__(self, job: Job) -> None:
+        game, games = job.game, counting.GAMES
+        self.ratios: dict[str, Ratio] = {
+            "unfinished": Ratio(counting.FIRST_ENDING + UNFINISHED, games, True),
+            "no_winner": Ratio(counting.NO_WINNER, games, True),
+        }
+        self.endings = game.endings[FINISHED:]
+        for number, name in enumerate(self.endings, FINISHED):
+            self.ratios[f"ending.{name}"] = Ratio(counting.FIRST_ENDING + number, games, True)
+        self.measures = [*STANDARD_MEASURES, *(measure.name for measure in game.measures)]
+        column = counting.FIRST_MEASURE
+        for number in range(counting.STORY_MEASURES):
+            unit = story.FINE if number >= story.COMEBACKS else 1
+            self.ratios[self.measures[number]] = Ratio(column, column + 1, number == story.COMEBACKS, unit)
+            column += 2
+        for measure in game.measures:
+            bottom = games if measure.kind == "count" else column + 1
+            self.ratios[measure.name] = Ratio(column, bottom, measure.kind == "share")
+            column += 2
+        self.groups = {"seat": [str(seat) for seat in range(job.rules.players)], "agent": job.agent_names}
+        for seat in self.groups["seat"]:
+            self._add_outcomes(f"seat.{seat}", column, games)
+            column += 3
+        for agent in job.agent_names:
+            self._add_outcomes(f"agent.{agent}", column + 1, column)
+            column += 4
+        for grouping in game.groupings:
+            self.groups[grouping.name] = list(grouping.labels)
+            for label in grouping.labels:
+                self.ratios[f"{grouping.name}.{label}"] = Ratio(column + 1, column, True, WHOLE * WHOLE, WHOLE)
+                column += 2
+        self.width = column
+        self.row_first_seat = counting.ROW_FIRST_MEASURE + 2 * len(self.measures)
+        self.row_width = self.row_first_seat + job.rules.players * (4 + game.label_count)
+
+    def _add_outcomes(self, name: str, first: int, bottom: int) -> None:
+        self.ratios[name] = Ratio(first, bottom, True, WHOLE)
+        self.ratios[f"score.{name}"] = Ratio(first + 1, bottom)
+        self.ratios[f"utility.{name}"] = Ratio(first + 2, bottom, False, WHOLE)
+
+    def zeros(self) -> Array:
+        return np.zeros((BUCKETS, self.width), np.int64)
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The sums over some of a job's deals. Sums over different deals add, in any order."""
+
+    job: Job
+    sums: Array
+    seconds: float = 0.0
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(self.job, self.sums + other.sums, self.seconds + other.seconds)
+
+    @cached_property
+    def columns(self) -> Columns:
+        return Columns(self.job)
+
+    def count(self, name: str) -> int:
+        """The plain sum behind a figure, such as the number of `unfinished` games."""
+        return int(self.sums[:, self.columns.ratios[name].top].sum())
+
+    @property
+    def games(self) -> int:
+        return int(self.sums[:, counting.GAMES].sum())
+
+    @property
+    def narrowed(self) -> int:
+        """Decisions at which a restriction removed an action."""
+        return int(self.sums[:, counting.NARROWED].sum())
+
+    @property
+    def waived(self) -> int:
+        """Decisions at which a restriction would have left nothing, and was set aside."""
+        return int(self.sums[:, counting.WAIVED].sum())
+
+    def ratio(self, name: str) -> tuple[Array, Array]:
+        """A figure's numerator and denominator in each bucket."""
+        ratio = self.columns.ratios[name]
+        return self.sums[:, ratio.top] / ratio.top_unit, self.sums[:, ratio.bottom] / ratio.bottom_unit
+
+    def group(self, name: str) -> tuple[Array, Array]:
+        """Wins and seats held, by bucket and label, for "seat", "agent" or one of the game's groupings."""
+        wins, held = zip(*(self.ratio(f"{name}.{label}") for label in self.columns.groups[name]), strict=True)
+        return np.stack(wins, axis=1), np.stack(held, axis=1)

@@ -1,0 +1,130 @@
+"""Goofspiel (Merrill Flood, 1930s): everyone holds the same cards, and bids one in secret for each prize."""
+
+import balance as bl
+
+MOST_CARDS = 16
+
+
+class Rules(bl.Rules):
+    players: int = bl.number(2, 2, 8, "how many play")
+    cards: int = bl.number(13, 2, MOST_CARDS, "cards in each hand and in the pile of prizes, worth 1 and up")
+
+
+class State(bl.State):
+    prize: int = bl.public(bits=8)
+    prizes: bl.Array = bl.public(MOST_CARDS, bits=8)  # those not yet turned up come first, in no useful order
+    hand: bl.Array = bl.public(bl.MAX_SEATS, MOST_CARDS, bits=8)  # unspent cards come first, from the lowest
+    bid: bl.Array = bl.private(bl.MAX_SEATS, bits=8)
+
+
+game = bl.Game(
+    "goofspiel",
+    Rules,
+    State,
+    about="Sealed bids for prizes, from equal hands",
+    score="prize points",
+    length="rounds",
+    pool=["heuristic", "match", "random"],
+    sweep={"cards": "4,7,10,13"},
+)
+PRIZES = game.luck("prizes")
+BID = game.decision("bid", sealed=True)
+TURNS_UP = game.event("The prize is {a}")
+BIDS = game.event("{actor} bids {a}")
+TAKES = game.event("{actor} takes it, and has {a} points")
+TIED = game.event("The bids tie, and the prize is discarded")
+
+
+@game.setup
+def setup(s: State, r: Rules) -> None:
+    for place in range(r.cards):
+        s.prizes[place] = place + 1
+        for seat in range(s.players):
+            s.hand[seat, place] = place + 1
+    turn_up_prize(s, r)
+
+
+def cards_left(s: State, r: Rules) -> int:
+    return r.cards - s.length
+
+
+def turn_up_prize(s: State, r: Rules) -> None:
+    place = bl.randint(s, PRIZES, cards_left(s, r))
+    s.prize, s.prizes[place] = s.prizes[place], s.prizes[cards_left(s, r) - 1]
+    s.round += 1
+    bl.emit(s, TURNS_UP, a=s.prize)
+    bl.ask(s, 0, BID)
+
+
+@BID.options
+def cards_in_hand(s: State, r: Rules) -> None:
+    for place in range(cards_left(s, r)):
+        bl.allow(s, s.hand[s.seat, place])
+
+
+@BID.play
+def bid(s: State, r: Rules, card: int) -> None:
+    s.bid[s.seat] = card
+    if s.seat + 1 < s.players:
+        bl.ask(s, s.seat + 1, BID)
+        return
+    award_prize(s)
+    for seat in range(s.players):
+        spend_bid(s, seat)
+    s.length += 1
+    if cards_left(s, r):
+        turn_up_prize(s, r)
+    else:
+        bl.finish_by_score(s)
+
+
+def award_prize(s: State) -> None:
+    highest, winner = 0, -1
+    for seat in range(s.players):
+        bl.emit(s, BIDS, seat, a=s.bid[seat])
+        winner = seat if s.bid[seat] > highest else -1 if s.bid[seat] == highest else winner
+        highest = max(highest, s.bid[seat])
+    if winner < 0:
+        bl.emit(s, TIED)
+    else:
+        s.score[winner] += s.prize
+        bl.emit(s, TAKES, winner, a=s.score[winner])
+
+
+def spend_bid(s: State, seat: int) -> None:
+    card, s.bid[seat] = s.bid[seat], 0
+    for place in range(MOST_CARDS - 1):
+        s.hand[seat, place] = s.hand[seat, place + (s.hand[seat, place] >= card)]
+    s.hand[seat, MOST_CARDS - 1] = 0
+
+
+@game.resample
+def guess_sealed_bids(s: State, r: Rules, seat: int) -> None:
+    for other in range(s.seat):
+        if other != seat:
+            s.bid[other] = s.hand[other, bl.randint(s, PRIZES, cards_left(s, r))]
+
+
+@game.invariant
+def cards_are_kept(s: State, r: Rules) -> None:
+    for seat in range(s.players):
+        held = [card for card in s.hand[seat] if card]
+        assert len(set(held)) == len(held) == cards_left(s, r)
+        assert s.bid[seat] in (held if seat < s.seat and not s.ending else [0])
+    assert sum(s.score) <= r.cards * (r.cards + 1) // 2
+
+
+class Match(bl.Agent):
+    """Bids the prize's own value, which is the best reply to random play."""
+
+    def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.nearest(legal, view.prize)
+
+
+class Heuristic(bl.Agent):
+    """Bids one over the prize, and gives up the top prize for its lowest card. It beats both `match` and `random`."""
+
+    over: int = bl.number(1, 0, MOST_CARDS, "how far over the prize it bids; past the top card it starts again at 1")
+
+    def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.nearest(legal, (view.prize + self.over - 1) % rules.cards + 1)

@@ -37,5 +37,6 @@ from .engine.staging import Position as Position
 from .engine.state import Array as Array, State as State, hidden as hidden, private as private, public as public
 from .engine.tracking import Event as Event, emit as emit, mark as mark, tally as tally
 from .errors import BadInput as BadInput, Broken as Broken
+from .sheets.grid import read_grid as read_grid
 
 __version__: str

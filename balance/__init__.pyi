@@ -37,6 +37,11 @@ from .engine.staging import Position as Position
 from .engine.state import Array as Array, State as State, hidden as hidden, private as private, public as public
 from .engine.tracking import Event as Event, emit as emit, mark as mark, tally as tally
 from .errors import BadInput as BadInput, Broken as Broken
+from .results.base import load as load
 from .sheets.grid import read_grid as read_grid
+from .studies.catalogue import agents as agents, rules as rules
+from .studies.replay import replay as replay
+from .studies.run import run as run
+from .studies.sweep import sweep as sweep
 
 __version__: str

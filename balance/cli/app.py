@@ -1,0 +1,117 @@
+"""The command group, and the exit code for each way that a command can end."""
+
+import importlib
+import os
+import pkgutil
+import re
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any, NoReturn
+
+import click
+
+from balance.cli import commands
+from balance.errors import BadInput, Broken, unknown
+from balance.version import VERSION
+
+BAD_INPUT, BROKEN, INTERRUPTED = 2, 4, 130
+GRACE_SECONDS = 0.6
+
+
+class Commands(click.Group):
+    """Each module of `commands` is one."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [module.name for module in pkgutil.iter_modules(commands.__path__)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            if cmd_name.startswith("-") or ctx.resilient_parsing:
+                return None
+            raise unknown("command", cmd_name, self.list_commands(ctx))
+        command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(VERSION, prog_name="balance")
+def group() -> None:
+    """Monte Carlo balance analysis for tabletop games.
+
+    GAME is a name from `balance games`, or the path of a Python file. Results go to standard output and
+    progress to standard error.
+
+    Exit codes: 0 fine, 1 the gate failed, 2 bad input, 3 the gate is inconclusive, 4 a game or agent broke,
+    130 interrupted.
+    """
+
+
+def _complain(message: str) -> None:
+    click.echo(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", message), err=True)
+
+
+def invoke(arguments: list[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
+    try:
+        code = group.main(arguments, "balance", standalone_mode=False)
+        sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        _complain(f"Error: {error.format_message()}")
+        return BAD_INPUT
+    except (BadInput, Broken) as error:
+        _complain(f"Error: {error}")
+        return BAD_INPUT if isinstance(error, BadInput) else BROKEN
+    except (KeyboardInterrupt, click.Abort):
+        _complain("Interrupted.")
+        return INTERRUPTED
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        _complain(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        return BAD_INPUT
+    return code if isinstance(code, int) else 0
+
+
+def _leave(code: int) -> NoReturn:
+    """Exit without waiting for threads, since one may be stuck in compiled code."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            stream.flush()
+    os._exit(code)
+
+
+def _guarantee_interrupt() -> Any:
+    """Python handles Ctrl-C only between its own steps, and LLVM can take seconds over one. So a thread listens."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.fileno())
+
+    def listen() -> None:
+        while (heard := reader.recv(1)) and heard[0] != signal.SIGINT:
+            pass
+        if heard and sys.gettrace() is None and "pdb" not in sys.modules:
+            time.sleep(GRACE_SECONDS)
+            os.write(2, b"\nInterrupted.\n")
+            os._exit(INTERRUPTED)
+
+    threading.Thread(target=listen, daemon=True).start()
+    return writer
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError):
+            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    with _guarantee_interrupt():
+        code = invoke()
+        signal.set_wakeup_fd(-1)
+    if code in (BROKEN, INTERRUPTED):
+        _leave(code)
+    sys.exit(code)

@@ -1,0 +1,39 @@
+import itertools
+import os
+import re
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from balance.cli.options import shared, show
+
+
+def new_folder(game: str) -> Path:
+    """A path under reports/runs that no other run has, or is about to take."""
+    name = re.sub(r"[^\w-]", "-", Path(game).stem)[:40]
+    stem = f"{name}-{time.strftime('%Y%m%d-%H%M%S')}"
+    folders = (Path("reports", "runs", f"{stem}-{number}") for number in itertools.count(os.getpid()))
+    return next(folder for folder in folders if not folder.exists())
+
+
+@click.command("sweep")
+@click.argument("game", metavar="GAME|FILE.toml")
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="RULE=VALUES",
+    help="a,b,c or 1..5 or 0..1:0.25 or splits:16, for a rule or AGENT.param. Several make a grid.",
+)
+@click.option("--measure", metavar="FIGURE", help="What the finding is about, such as spread.seat or length.")
+@click.option("--keep-games", is_flag=True, default=None, help="Save a row for each game and seat.")
+@shared()
+def command(game: str, form: str, out: str | None, **options: Any) -> None:
+    """What changes when a rule does?
+
+    Without --vary, the game runs its own sweep. Without --out, the report goes under ./reports/runs/.
+    """
+    from balance.studies.sweep import sweep
+
+    show(sweep(game, out=out or new_folder(game), **options), form)

@@ -1,0 +1,1 @@
+"""The result objects, their reports, and their folder on disk."""

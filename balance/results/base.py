@@ -1,0 +1,181 @@
+"""What every result can do: JSON, tidy tables, plots, a report, and being stored and opened again."""
+
+import html
+import importlib
+import importlib.util
+import itertools
+import json
+import math
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, TextIO
+
+from balance import report
+from balance.errors import BadInput, unknown
+from balance.report import Page, Triple
+from balance.results.folder import REPORT, Folder
+from balance.results.records import Records
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+Row = dict[str, Any]
+ROWS_AT_ONCE = 20_000
+
+
+def triple(estimate: Mapping[str, float | None] | None) -> Triple:
+    """An estimate from its JSON form, with NaN for null."""
+    parts = ((estimate or {}).get(key) for key in Triple._fields)
+    return Triple(*(math.nan if part is None else part for part in parts))
+
+
+def flattened(row: Mapping[str, Any]) -> Row:
+    """A row with each estimate as three columns: NAME, NAME_low and NAME_high."""
+    flat: Row = {}
+    for name, cell in row.items():
+        if isinstance(cell, dict | Triple):
+            parts = triple(cell) if isinstance(cell, dict) else cell
+            flat |= dict(zip((name, f"{name}_low", f"{name}_high"), parts, strict=True))
+        else:
+            flat[name] = cell
+    return flat
+
+
+class Result:
+    """A study's answer. Each of its `tables` is a DataFrame attribute, and `data` is its JSON.
+
+    A subclass lives in the module named for its study, and derives everything from the JSON, so that a
+    stored result opens without its game. It defines `page`, and `_rows` unless its tables are lists in the JSON.
+    """
+
+    study: ClassVar[str] = ""
+    tables: ClassVar[tuple[str, ...]] = ()  # the first is what --format csv prints
+    terminal_rows: ClassVar[int | None] = 40
+
+    def __init__(self, data: Mapping[str, Any], folder: Folder | None = None) -> None:
+        self._data = dict(data)
+        self.folder = folder or Folder(None)
+
+    def page(self) -> Page:
+        raise NotImplementedError
+
+    def _rows(self, table: str) -> Iterator[Row]:
+        yield from self._data[table]
+
+    @cached_property
+    def _page(self) -> Page:
+        return self.page()
+
+    @property
+    def about(self) -> dict[str, Any]:
+        return dict(self._data["about"])
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        return {name: list(value) if isinstance(value, Records) else value for name, value in self._data.items()}
+
+    @property
+    def finding(self) -> str:
+        """The sentence or two that the report opens with."""
+        return self._page.finding
+
+    @property
+    def report_path(self) -> Path | None:
+        return self.folder.path / REPORT if self.folder.permanent else None
+
+    def frame(self, table: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        if table not in self.tables:
+            raise unknown("table", table, self.tables)
+        return pd.DataFrame(map(flattened, self._rows(table)))
+
+    def __getattr__(self, name: str) -> "pd.DataFrame":
+        if name not in self.tables:
+            raise AttributeError(f"A {type(self).__name__} has no {name}. Its tables are: {', '.join(self.tables)}.")
+        return self.frame(name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    @property
+    def plots(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._page.charts)
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """One of the report's charts, by default the first, as a matplotlib figure."""
+        charts = self._page.charts
+        name = name or next(iter(charts), "")
+        if name not in charts:
+            raise unknown("plot", name, charts)
+        return report.figure(charts[name])
+
+    def html(self) -> str:
+        return report.html(self._page)
+
+    def write(self, file: TextIO, form: str = "table") -> None:
+        """Print the result as table, json, csv or markdown."""
+        if form == "table":
+            report.terminal(self._page, file, most_rows=self.terminal_rows)
+        elif form == "markdown":
+            file.write(report.markdown(self._page))
+        elif form == "json":
+            self._write_json(file)
+        elif form == "csv":
+            for place, rows in enumerate(self._chunks(self.tables[0])):
+                text = report.csv_text(list(rows[0]), [list(row.values()) for row in rows])
+                file.write(text.split("\n", 1)[1] if place else text)
+        else:
+            raise unknown("format", form, ["table", "json", "csv", "markdown"])
+
+    def _write_json(self, file: TextIO) -> None:
+        for place, (name, value) in enumerate(self._data.items()):
+            file.write(f"{',' if place else '{'}\n {json.dumps(name)}: ")
+            if isinstance(value, Records):
+                file.write("[")
+                file.writelines(f"{',' if index else ''}\n  {json.dumps(item)}" for index, item in enumerate(value))
+                file.write("\n ]")
+            else:
+                file.write(json.dumps(value, allow_nan=False))
+        file.write("\n}\n")
+
+    def _chunks(self, table: str) -> Iterator[list[Row]]:
+        rows = map(flattened, self._rows(table))
+        while chunk := list(itertools.islice(rows, ROWS_AT_ONCE)):
+            yield chunk
+
+    def save(self) -> None:
+        """Write the tables, the report and the data to the folder that the study claimed."""
+        import pyarrow as pa
+
+        for table in self.tables:
+            chunks = map(pa.Table.from_pylist, self._chunks(table))
+            if (first := next(chunks, None)) is not None:
+                self.folder.write_arrow(f"{table}.parquet", itertools.chain([first], chunks))
+        self.folder.write_data(self._data)
+        self.write_report()
+
+    def write_report(self) -> None:
+        self.folder.write_text(REPORT, self.html())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.finding}>"
+
+    def _repr_html_(self) -> str:
+        """The report in a frame, which keeps its styles out of the notebook's."""
+        return f'<iframe srcdoc="{html.escape(self.html())}" style="width:100%;height:40em;border:0"></iframe>'
+
+
+def load(folder: str | Path) -> Result:
+    """Open a result's folder. Nothing is compiled, and no game or agent is loaded."""
+    opened = Folder.open(Path(folder))
+    study = str(opened.manifest["study"])
+    if study.isidentifier() and importlib.util.find_spec(f"{__package__}.{study}"):
+        for kind in vars(importlib.import_module(f"{__package__}.{study}")).values():
+            if isinstance(kind, type) and issubclass(kind, Result) and kind.study == study:
+                return kind(opened.read_data(), opened)
+    raise BadInput(f"{folder} holds a study that this balance doesn't know: {study[:40]!r}. Upgrade to open it.")

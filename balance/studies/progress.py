@@ -1,0 +1,54 @@
+"""The progress bar, on standard error: in a terminal, a notebook or a log."""
+
+import sys
+import threading
+
+from tqdm import tqdm
+
+from balance.report.plain import line
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0
+
+
+_Bar.set_lock(threading.RLock())  # the default lock needs shared memory, which a container may lack
+
+
+class Progress:
+    def __init__(self, shown: bool) -> None:
+        live = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._shown, self._compiling = shown, ""
+        self._bar = _Bar(
+            total=0,
+            unit=" games",
+            unit_scale=True,
+            file=sys.stderr,
+            leave=False,
+            disable=not shown,
+            delay=0.3 if live else 3,
+            mininterval=0.1 if live else 3,
+            miniters=0,
+            smoothing=0.1,
+        )
+
+    def expect(self, games: int) -> None:
+        """Say that at least this many games are still to come."""
+        if self._shown:
+            self._bar.total = max(self._bar.total, self._bar.n + games)
+
+    def advance(self, games: int) -> None:
+        self.expect(games)
+        self._bar.update(games)
+
+    def stage(self, name: str) -> None:
+        """Name the part of the study that is under way."""
+        self._bar.set_description_str(line(name), refresh=False)
+
+    def compiling(self, what: str) -> None:
+        if self._shown and what != self._compiling:
+            self._compiling = what
+            self._bar.write(f"Compiling {line(what)} (once; later runs reuse it)", file=sys.stderr)
+
+    def close(self) -> None:
+        self._bar.close()

@@ -1,0 +1,27 @@
+"""Who wins under these rules?"""
+
+from typing import Unpack
+
+from balance.results.run import RunResult
+from balance.studies.figures import summary
+from balance.studies.lab import Lab
+from balance.studies.setting import GameSpec, Options, Setting
+
+
+def run(game: GameSpec, *, keep_games: bool = False, **options: Unpack[Options]) -> RunResult:
+    """Play one set of rules, and report win rates, scores, spreads and measures, each with its interval.
+
+    Without `agents`, `heuristic` takes every seat. `keep_games` keeps a row for each game and seat.
+    """
+    setting = Setting.read(game, options)
+    job = setting.job()
+    with Lab(setting, "run", {"keep_games": keep_games}) as lab:
+        keep = None
+        if keep_games:
+            from balance.studies.kept import keeper
+
+            keep = keeper(lab.folder, lambda point: {}, job.rules.players)
+        (totals,) = lab.play_as_asked([job], setting.game.sweep_games, keep)
+        result = lab.finish(RunResult, summary(totals))
+    result._job_at = lambda point: job
+    return result

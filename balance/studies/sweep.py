@@ -1,0 +1,95 @@
+"""What changes when a rule does?"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Unpack
+
+from balance.engine.totals import Totals
+from balance.errors import BadInput
+from balance.results.sweep import SweepResult
+from balance.studies.figures import checked_figure, difference, differences, figure_names, headline, summary
+from balance.studies.grid import Factors, Grid, Vary
+from balance.studies.lab import Keeper, Lab
+from balance.studies.setting import GameSpec, Options, Setting
+
+
+def sweep(
+    game: GameSpec,
+    vary: Vary | None = None,
+    *,
+    measure: str | None = None,
+    keep_games: bool | None = None,
+    **options: Unpack[Options],
+) -> SweepResult:
+    """Play every combination of the varied values on the same deals, and compare each with the printed rules.
+
+    `game` may be a study file. `vary` is {name: values}, for rules or AGENT.param; without it, the game runs
+    its own sweep. Without `agents`, tables are drawn from the game's mixed pool. `measure` names the figure
+    that the finding is about.
+    """
+    if str(game).lower().endswith(".toml"):
+        from balance.studies.study_file import read_study
+
+        own = {"vary": vary, "measure": measure, "keep_games": keep_games}
+        return sweep(**read_study(Path(str(game)), {**own, **options}))
+    setting = Setting.read(game, options)
+    if not (vary or setting.game.sweep):
+        raise BadInput(f"{setting.game.name} has no sweep of its own. Say what to vary, as --vary RULE=A,B.")
+    grid = Grid(Factors(setting, setting.pool), vary or setting.game.sweep)
+    first_job = grid.factors.job(grid[0])
+    figure = checked_figure(first_job, measure or headline(first_job))
+    with Lab(setting, "sweep", {"vary": grid.flags, "measure": measure, "keep_games": keep_games}) as lab:
+        result = lab.finish(SweepResult, _play_grid(lab, grid, figure, bool(keep_games)))
+    result._job_at = lambda point: grid.factors.job(grid[point])
+    return result
+
+
+def _reference(grid: Grid) -> dict[str, Any]:
+    """The point that the others are compared with: the rules as they stand, if these agents can play them."""
+    try:
+        grid.factors.job(grid.base)
+    except BadInput:
+        return dict(grid[0])
+    return grid.base
+
+
+def _all_totals(lab: Lab, grid: Grid, reference: dict[str, Any], keep_games: bool) -> Iterator[Totals]:
+    """The reference's totals, and then each point's. A reference that is a point is played once."""
+    own = next((number for number, point in enumerate(grid) if point == reference), None)
+    order = [own, *(number for number in range(len(grid)) if number != own)]
+    keep: Keeper | None = None
+    if keep_games:
+        from balance.studies.kept import keeper
+
+        write = keeper(lab.folder, grid.__getitem__, grid.most_seats)
+        keep = lambda place, played: None if (n := order[place]) is None else write(n, played)  # noqa: E731
+    games = lab.setting.game.sweep_games
+    lab.progress.expect(0 if lab.setting.precision else len(order) * (lab.setting.games or games))
+    played = lab.play_as_asked((grid.factors.job(reference if n is None else grid[n]) for n in order), games, keep)
+    base = next(played)
+    yield base
+    for number in range(len(grid)):
+        yield base if number == own else next(played)
+
+
+def _play_grid(lab: Lab, grid: Grid, figure: str, keep_games: bool) -> dict[str, Any]:
+    reference = _reference(grid)
+    totals_in_order = _all_totals(lab, grid, reference, keep_games)
+    base = next(totals_in_order)
+    points, compared = lab.folder.records("points"), lab.folder.records("differences")
+    shared_level = 1 - 0.05 / max(1, sum(point != reference for point in grid))
+    for number, (point, totals) in enumerate(zip(grid, totals_in_order, strict=True)):
+        points.append({"vary": point, **summary(totals)})
+        if totals is not base:
+            in_both = all(figure in figure_names(side.columns) for side in (totals, base))
+            direction = difference(totals, base, figure, shared_level).sign if in_both else 0
+            keys = {"point": number, "vary": point, "against": reference, "direction": direction}
+            compared.append(keys | differences(totals, base))
+    return {
+        "game": lab.setting.game.name,
+        "measure": figure,
+        "axes": grid.axes,
+        "points": points,
+        "differences": compared,
+        "reference": {"vary": reference, "printed": reference == grid.base, **summary(base)},
+    }

@@ -1,0 +1,70 @@
+"""`--where`: a condition on a table's columns. It is parsed and never run, so it can't execute code."""
+
+import ast
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from balance.errors import BadInput, unknown
+
+MAX_LENGTH = 1000
+OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: lambda a, b: a.cast(pa.float64()) / b,
+    ast.And: operator.and_,
+    ast.Or: operator.or_,
+}
+HINT = 'Compare columns with numbers or quoted text, joined by and, or and not, as in "length > 20 and winner == 0".'
+
+
+def _expression(node: ast.AST, columns: Sequence[str]) -> Any:
+    def inner(child: ast.AST) -> Any:
+        return _expression(child, columns)
+
+    match node:
+        case ast.Constant(value=bool() | int() | float() | str() as value):
+            return pc.scalar(value)
+        case ast.Name() | ast.Attribute():
+            name = ast.unparse(node)
+            if name in ("true", "false") and name not in columns:
+                return pc.scalar(name == "true")
+            if name not in columns:
+                raise unknown("column in --where:", name, columns)
+            return pc.field(name)
+        case ast.UnaryOp(op=ast.Not()):
+            return ~inner(node.operand)
+        case ast.UnaryOp(op=ast.USub()):
+            return inner(node.operand) * -1
+        case ast.BinOp() if type(node.op) in OPERATORS:
+            return OPERATORS[type(node.op)](inner(node.left), inner(node.right))
+        case ast.BoolOp():
+            return functools.reduce(OPERATORS[type(node.op)], map(inner, node.values))
+        case ast.Compare() if all(type(op) in OPERATORS for op in node.ops):
+            sides = [inner(side) for side in (node.left, *node.comparators)]
+            tests = (OPERATORS[type(op)](sides[i], sides[i + 1]) for i, op in enumerate(node.ops))
+            return functools.reduce(operator.and_, tests)
+    raise BadInput(f"--where can't use {ast.unparse(node)[:60]!r}. {HINT}")
+
+
+def matching(table: Any, condition: str) -> Any:
+    """The rows of an Arrow table for which a condition holds."""
+    if len(condition) > MAX_LENGTH:
+        raise BadInput(f"--where is over the limit of {MAX_LENGTH:,} characters.")
+    try:
+        return table.filter(_expression(ast.parse(condition.strip(), mode="eval").body, table.column_names))
+    except BadInput:
+        raise
+    except (SyntaxError, ValueError, TypeError, OverflowError, RecursionError, MemoryError, pa.ArrowException):
+        raise BadInput(f"Can't read --where {condition[:80]!r}. {HINT}") from None

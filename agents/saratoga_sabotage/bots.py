@@ -1,0 +1,92 @@
+"""The stock bots. All weigh their choices in the same way, and differ in what they value."""
+
+import balance as bl
+from balance.games import saratoga_sabotage as ss
+from balance.games.saratoga_sabotage import NOBODY, Rules, State
+
+from . import style
+from .reading import tacit_partner
+from .weighing import announcement_worth, play_worth
+
+WHIM = 0.05  # noise in each worth, so that no seat is favoured among near equals
+
+
+class _Traveller(style.Style):
+    def announce(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        best, most = 0, -1e9
+        for action in legal:
+            worth = announcement_worth(self, view, rules, action) + WHIM * bl.uniform(self)
+            if worth > most:
+                best, most = action, worth
+        return best
+
+    def play(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        if rules.talk:
+            partner = view.offered[self.seat] if ss.in_convoy_pact(view, self.seat) else NOBODY
+        else:
+            partner = tacit_partner(self, view, rules)
+        best, most = 0, -1e9
+        for action in legal:
+            worth = play_worth(self, view, rules, action, partner) + WHIM * bl.uniform(self)
+            if worth > most:
+                best, most = action, worth
+        return best
+
+
+class Loner(_Traveller):
+    """Heads west every round, joins no convoy, and attacks only a player who is about to win."""
+
+    sociability: float = style.sociability(0.0)
+    alarm: float = style.alarm(1.0)
+
+
+class ConvoyPartner(_Traveller):
+    """Convoys every round, with the same partner if it can. It keeps its word, and never attacks."""
+
+    shrewd: bool = style.shrewd(False)
+
+
+class Betrayer(_Traveller):
+    """Convoys until its partner nears the goal, then agrees to one more and sabotages the partner instead."""
+
+    shrewd: bool = style.shrewd(False)
+    betray_within: int = style.betray_within(3)
+    alarm: float = style.alarm(1.0)
+
+
+class Saboteur(_Traveller):
+    """Moves once a round, in a convoy if it can, and spends the other turn sabotaging its chief rival."""
+
+    sabotage: float = style.sabotage(1.2)
+    alarm: float = style.alarm(0.5)
+
+
+class RaidCaller(_Traveller):
+    """Moves once a round, in a convoy if it can, and calls or joins raids on its chief rival."""
+
+    raid: float = style.raid(0.5)
+    alarm: float = style.alarm(0.5)
+
+
+class Turtle(_Traveller):
+    """Moves once a round, never attacks, and defends at the least sign of danger."""
+
+    caution: float = style.caution(4.0)
+
+
+class CardReader(_Traveller):
+    """Reads the locked cards: it attacks a rival whose Defend card is spent, and guards only against live threats."""
+
+    sabotage: float = style.sabotage(0.4)
+    raid: float = style.raid(0.3)
+    alarm: float = style.alarm(0.5)
+    reads_cards: bool = style.reads_cards(True)
+
+
+class Heuristic(_Traveller):
+    """Convoys with those who keep their word, reads the locked cards, and saves its attacks for close rivals."""
+
+    sabotage: float = style.sabotage(0.5)
+    raid: float = style.raid(0.1)
+    alarm: float = style.alarm(1.5)
+    reads_cards: bool = style.reads_cards(True)

@@ -1,0 +1,55 @@
+"""The parameters that all the stock bots share. Each bot is a choice of defaults for them."""
+
+from typing import Any
+
+import balance as bl
+
+
+def sociability(default: float) -> Any:
+    return bl.fraction(default, 0, 2, "how much it wants convoys; at 0 it joins none")
+
+
+def trust(default: float) -> Any:
+    return bl.fraction(default, 0, 1, "share of their pacts that others must have kept for it to deal with them")
+
+
+def shrewd(default: bool) -> Any:
+    return bl.flag(default, "refuses a convoy that would carry a player ahead of it to the goal")
+
+
+def betray_within(default: int) -> Any:
+    return bl.number(default, 0, 20, "breaks a convoy pact with a partner this near the goal; at 0 it never does")
+
+
+def sabotage(default: float) -> Any:
+    return bl.fraction(default, 0, 3, "what a point of sabotage damage to its chief rival is worth, in progress")
+
+
+def raid(default: float) -> Any:
+    return bl.fraction(default, 0, 3, "what a point of raid damage to its chief rival is worth, in progress")
+
+
+def alarm(default: float) -> Any:
+    return bl.fraction(default, 0, 3, "what a point of damage is worth on top, when that rival is about to win")
+
+
+def caution(default: float) -> Any:
+    return bl.fraction(default, 0, 5, "how much it makes of the attacks that it expects")
+
+
+def reads_cards(default: bool) -> Any:
+    return bl.flag(default, "reads the locked cards, to tell who can attack it and who can defend")
+
+
+class Style(bl.Agent):
+    """A way of weighing the plays."""
+
+    sociability: float = sociability(1.0)
+    trust: float = trust(0.8)
+    shrewd: bool = shrewd(True)
+    betray_within: int = betray_within(0)
+    sabotage: float = sabotage(0.0)
+    raid: float = raid(0.0)
+    alarm: float = alarm(0.0)
+    caution: float = caution(1.0)
+    reads_cards: bool = reads_cards(False)

@@ -1,0 +1,130 @@
+"""The position. All of it is public, but for the cards that players have paid to see."""
+
+from enum import IntEnum
+
+import balance as bl
+from balance.games.wasteland_combat import FightState
+
+from .maps import SIDE
+from .rules import SEATS
+from .tables import BUILDINGS, CARDS, EVENTS, GOODS, TERRAINS
+
+# A piece is anything that a player has on the map. The zombies own theirs as if they were one more seat.
+ZOMBIES = SEATS
+PIECES = (*BUILDINGS, "base", "party", "horde", "nothing")
+BASE, PARTY, HORDE, GONE = range(len(BUILDINGS), len(PIECES))
+BRIDGE = GONE + 1  # placed like a building, but nobody's
+MAX_PIECES, MAX_PARTIES, MAX_SIEGES = 32, 4, 12
+MAX_GROUP = 500  # the most survivors in a party, or out scavenging
+
+# A piece's flags. All but the first are cleared when its owner's turn starts.
+UNFINISHED, NEW, MOVED, LENT, ARMING = 1, 2, 4, 8, 16
+
+EVENT_DECK, PLAYER_DECK = 0, 1
+OWNER, PIECE, STAKE = 0, 1, 2  # what is kept of each side of an unfinished fight
+
+
+class Layer(IntEnum):
+    """Sets of tiles, each kept as a mask of columns for every row."""
+
+    LAID = 0
+    WALK = 1  # bridges too
+    BUILD = 2
+    GROUND_WATER = 3
+    SURFACE_WATER = 4
+    UNBRIDGED = 5  # rivers
+    TAKEN = 6  # by a base, or by a building that doesn't share
+    RADIATION = 7
+    GATHERED = 8  # this round
+    CHOICE = 9  # the tiles on offer at a decision
+
+
+class Stage(IntEnum):
+    """What happens next, once nobody is being asked."""
+
+    BASES = 0
+    EVENT = 1
+    TURN = 2
+    ASSIGN = 3
+    CARD = 4
+    PRODUCE = 5
+    MARKET = 6
+    CONSUME = 7
+    SACRIFICE = 8
+    PLAN = 9
+    RESUME = 10
+    ACT = 11
+    ARM = 12
+    THROW = 13
+    END_TURN = 14
+    HORDES = 15
+    END_ROUND = 16
+
+
+class State(FightState):
+    stage: int = bl.public(bits=8)
+    after: int = bl.public(bits=8)  # the stage that a trade or a fight returns to
+    mover: int = bl.public(bits=8)  # whose turn it is
+    cursor: int = bl.public(bits=8)  # the piece that a stage has got to
+    held: int = bl.public(bits=8)  # the piece, the kind of piece or the terrain that a decision is about
+
+    # The land
+    terrain: bl.Array = bl.public(SIDE * SIDE, bits=8)
+    layers: bl.Array = bl.public(len(Layer), SIDE)
+    reach: bl.Array = bl.public(SEATS, SIDE)
+    bag: bl.Array = bl.public(len(TERRAINS), bits=16)
+    unlaid: int = bl.public(bits=16)
+
+    # Pieces, by owner and slot. `crew` is a party, a horde, or a building's workers or builders.
+    slots: bl.Array = bl.public(SEATS + 1, bits=8)  # how many have ever been used
+    kind: bl.Array = bl.public(SEATS + 1, MAX_PIECES, bits=8)
+    flags: bl.Array = bl.public(SEATS + 1, MAX_PIECES, bits=8)
+    tile: bl.Array = bl.public(SEATS + 1, MAX_PIECES, bits=16)
+    crew: bl.Array = bl.public(SEATS + 1, MAX_PIECES, bits=16)
+    owned: bl.Array = bl.public(SEATS + 1, GONE, bits=8)  # pieces of each kind
+
+    # Players. Each survivor is idle, scavenging, wounded, working a rented building, or in a piece's crew.
+    survivors: bl.Array = bl.public(SEATS)
+    idle: bl.Array = bl.public(SEATS)
+    wounded: bl.Array = bl.public(SEATS)
+    scavengers: bl.Array = bl.public(SEATS, bits=16)
+    hired: bl.Array = bl.public(SEATS, bits=16)
+    bought: bl.Array = bl.public(SEATS)
+    combat_cards: bl.Array = bl.public(SEATS, bits=8)
+    stock: bl.Array = bl.public(SEATS, GOODS)
+    income: bl.Array = bl.public(SEATS, 3)  # resources so far from scavenging, gathering and buildings
+
+    # The decks. A card that somebody has seen is still counted in its deck.
+    event_deck: bl.Array = bl.public(len(EVENTS), bits=8)
+    player_deck: bl.Array = bl.public(len(CARDS), bits=8)
+    cards_left: bl.Array = bl.public(2, bits=16)
+    seen_by: bl.Array = bl.public(2, bits=8)
+    top_card: bl.Array = bl.hidden(2, bits=8, shown_to="seen_by")
+    frozen: int = bl.public(bits=8)
+    workers_drink: int = bl.public(bits=8)
+
+    # The turn
+    doomed: int = bl.public()  # survivors still to be sacrificed
+    activities: int = bl.public()
+    hands: int = bl.public()  # survivors who can still do an activity
+    returned: int = bl.public()  # idle survivors who have left a party
+    places: int = bl.public(bits=8)  # left in the last gathering activity
+    free: bl.Array = bl.public(len(TERRAINS), bits=16)  # tiles that the mover can still gather
+    last_gathered: int = bl.public(bits=8)
+    tool_uses: int = bl.public(bits=8)  # of those gatherers, how many can still use a tool
+
+    # A trade
+    approached: int = bl.public(bits=8)  # a mask of seats
+    partner: int = bl.public(bits=8)
+    terms: bl.Array = bl.public(GOODS, bits=8)  # what the mover would gain, or give if negative
+    landlord: int = bl.public(bits=8)
+    rented: int = bl.public(bits=8)  # the landlord's piece, or -1
+    rented_for: int = bl.public(bits=8)  # what a rented workshop would make
+
+    # Fights
+    fighter: bl.Array = bl.public(2, bits=8)
+    fighting: bl.Array = bl.public(2, bits=8)  # each side's piece
+    side: int = bl.public(bits=8)  # the next to be asked
+    throws: int = bl.public(bits=16)
+    siege_count: int = bl.public(bits=8)
+    sieges: bl.Array = bl.public(MAX_SIEGES, 2, 3, bits=16)  # unfinished fights

@@ -8,8 +8,10 @@ from typing import Any
 from balance.engine.agent import Agent, agent_schema, policies
 from balance.engine.game import Game
 from balance.engine.kernel import entries
+from balance.engine.loading import known_agents
 from balance.engine.native.freezing import Freezer, reads_argument
 from balance.engine.records import Layout
+from balance.engine.search.agent import Search
 from balance.engine.settings import Schema
 from balance.engine.state import CORE
 from balance.engine.tracking import EVENT
@@ -66,11 +68,22 @@ class Linker:
 
         return self._once((game, jit), link)  # type: ignore[no-any-return]
 
+    def resample(self, game: Game, jit: bool) -> Any:
+        """The handle of a game's `resample`, or 0 if it has none. Only search needs it."""
+
+        def link() -> Any:
+            entry = entries.resample_entry(game.hooks["resample"])
+            return self.handle(entry, (game.layout, game.schema.layout, int), game.name, jit)
+
+        return self._once(("resample", game, jit), link) if "resample" in game.hooks else 0
+
     def agent(self, game: Game, cls: type[Agent], jit: bool) -> LinkedAgent:
         def link() -> LinkedAgent:
             schema, methods = agent_schema(cls), policies(cls, game)
             what = f"the agent {cls.__name__}"
             arguments = (schema.layout, game.layout, game.schema.layout, CORE)
+            if cls is Search:  # it reads no field of the game's by name, so every game shares its code
+                arguments = (schema.layout, CORE, CORE, CORE)
             chosen = [methods.get(decision.name, methods.get("decide")) for decision in game.decisions]
             handles = {
                 f: self.handle(entries.policy_entry(f), arguments, what, jit) for f in dict.fromkeys(chosen) if f
@@ -87,12 +100,15 @@ class Linker:
         """A digest of a game's code, or of an agent's, that changes whenever its play could. Compiles nothing."""
 
         def digest() -> str:
+            functions: dict[str, entries.Function]
             if cls is None:
                 functions = {name: game.hooks[name] for name in ("standing", "resample") if name in game.hooks}
                 functions["step"] = entries.step_entry(game)
                 layout = game.layout
             else:
                 functions, layout = policies(cls, game), agent_schema(cls).layout
+                if cls is Search and (heuristic := known_agents(game).get("heuristic")):  # which may roll out for it
+                    functions |= {f"rollout {name}": f for name, f in policies(heuristic, game).items()}
             parts = [(name, self._freezer.function(f).digest) for name, f in sorted(functions.items())]
             return hashlib.sha256(repr((parts, layout.fields)).encode()).hexdigest()[:16]
 

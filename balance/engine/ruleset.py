@@ -19,7 +19,8 @@ class RuleSet:
         self._prepared = game.schema.block(self.values, jit=False)
         rules = self._prepared.record
         try:
-            game.hooks.get("prepare", lambda r: None)(rules)
+            if "prepare" in game.hooks:
+                game.hooks["prepare"](rules)
             players = game.players(rules) if callable(game.players) else game.players
         except BadInput:
             raise

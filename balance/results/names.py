@@ -31,7 +31,8 @@ def figures(point: Mapping[str, Any]) -> dict[str, Any]:
     for group, rows in point["groups"].items():
         found |= {f"{group}.{row['label']}": row["win_rate"] for row in rows}
     found |= {f"ending.{name}": value for name, value in point["endings"].items()}
-    return found | point["measures"] | {"unfinished": found["ending.unfinished"], "no_winner": point["no_winner_rate"]}
+    found |= point["measures"]
+    return found | {"unfinished": found["ending.unfinished"], "no_winner": point["no_winner_rate"]}
 
 
 def spaced(name: str) -> str:

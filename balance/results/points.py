@@ -1,7 +1,7 @@
 """The tidy tables that a run and a sweep share. A run is a sweep with one point."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from balance.errors import BadInput
 from balance.report import Triple
@@ -32,7 +32,7 @@ def figure_rows(number: int, point: Mapping[str, Any]) -> Iterator[Row]:
 class PointsResult(Result):
     """Every table has a `point` column and one for each varied rule."""
 
-    tables: tuple[str, ...] = ("figures", "points", "seats", "agents", "groups")  # type: ignore[misc]
+    tables: ClassVar[tuple[str, ...]] = ("figures", "points", "seats", "agents", "groups")
     _job_at: Callable[[int], Any] | None = None  # lets a result that is still in memory replay a notebook's agents
 
     @property

@@ -51,7 +51,7 @@ def _verdict(point: Point, group: str) -> str:
         )
     best, worst = (pick(rates, key=lambda label: rates[label].value) for pick in (max, min))
     return (
-        f"The win rate runs from {percent(rates[worst], interval=False)} for {member_text(group, worst)} to "
+        f"By {group_noun(group)}, the win rate runs from {percent(rates[worst], interval=False)} for {member_text(group, worst)} to "
         f"{percent(rates[best], interval=False)} for {member_text(group, best)}, a gap of {points(gap, signed=False)}."
     )
 
@@ -110,7 +110,9 @@ def _measures(point: Point, about: About) -> Section:
     ]
     rows[0][2] += f", in {about['length']}"
     blocks: list[Block] = [Table([Column("measure"), Column("per game (95% interval)"), Column("meaning")], rows)]
-    endings = [[spaced(name), triple(share)] for name, share in point["endings"].items() if share["value"]]
+    endings: list[list[Any]] = [
+        [spaced(name), triple(share)] for name, share in point["endings"].items() if share["value"]
+    ]
     if len(endings) > 1:
         blocks.append(Table([Column("ending"), Column("games", "percent")], endings))
     if point["no_winner"]:

@@ -35,7 +35,7 @@ class Progress:
     def expect(self, games: int) -> None:
         """Say that at least this many games are still to come."""
         if self._shown:
-            self._bar.total = max(self._bar.total, self._bar.n + games)
+            self._bar.total = max(self._bar.total or 0, self._bar.n + games)
 
     def advance(self, games: int) -> None:
         self.expect(games)

@@ -33,7 +33,7 @@ def validated(model: type[M], table: Mapping[str, Any], place: str) -> M:
 
 def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
     """TOML reads `well.water = 10` as a table in a table. This joins such keys up again."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         flat |= {f"{key}.{inner}": v for inner, v in dotted(value).items()} if isinstance(value, dict) else {key: value}
     return flat

@@ -60,8 +60,9 @@ def step_entry(game: Game) -> Function:
     for decision in game.decisions:
         if decision.list_options is None or decision.play_action is None:
             raise BadInput(f"The decision {decision.name} needs two functions, marked .options and .play.")
-    setup, begin = game.hooks["setup"], game.hooks.get("begin", _no_step)
-    give = game.hooks.get("gifts", _no_gift)
+    setup = game.hooks["setup"]
+    begin: Function = game.hooks.get("begin", _no_step)
+    give: Function = game.hooks.get("gifts", _no_gift)
     play = _play_by_decision([d.play_action for d in game.decisions if d.play_action])
     options = _options_by_decision([d.list_options for d in game.decisions if d.list_options])
     decisions = len(game.decisions)
@@ -96,6 +97,14 @@ def standing_entry(standing: Function) -> Function:
         return 0
 
     return standings
+
+
+def resample_entry(resample: Function) -> Function:
+    def guess(s: Any, r: Any, seat: int) -> int:
+        resample(s, r, seat)
+        return 0
+
+    return guess
 
 
 def policy_entry(policy: Function) -> Function:

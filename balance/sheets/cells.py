@@ -1,0 +1,68 @@
+"""What spreadsheets do to values, undone where that is safe and named where it isn't."""
+
+import re
+from decimal import Decimal
+
+from balance.errors import BadInput
+
+_MONTH = r"(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"""( (19|20)\d\d-\d\d-\d\d
+         | \d\d?[-./]\d\d?[-./](19|20)\d\d
+         | \d{{1,4}}/\d\d?/\d\d? | \d\d\.\d\d\.\d\d
+         | (?=(\d+-)*0\d)\d\d?-\d\d?-\d\d
+         | \d\d?[-. ]+{_MONTH}([-, ]+\d+)? | {_MONTH}[- ]\d+(,?\ \d+)?
+        )([ T]\d\d?:[\d:]+(\ ?[AP]M)?)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+_KEEP_AS_TEXT = "Type it again with an apostrophe in front, as in '6-4-4, or format the cell as text first."
+
+
+def plain_value(text: str, decimal_mark: str = "") -> str:
+    """A cell's value as it would be typed on the command line.
+
+    `decimal_mark` settles 1,250 and 1.250. Without it they are refused, since each has two readings.
+    """
+    if kept := re.fullmatch(r"""['’](.*?)'?|="(.*)\"""", text, re.DOTALL):
+        text = (kept[1] or kept[2] or "").strip()
+    elif _DATE.fullmatch(text):
+        raise BadInput(f"{text!r} is a date: a spreadsheet turns a list such as 6-4-4 into one. {_KEEP_AS_TEXT}")
+    elif text.startswith("="):
+        raise BadInput(f"the formula {text[:40]!r} has no saved result. Save the file from a spreadsheet program.")
+    if len(text) > 200 or not re.fullmatch(r"[-+\d\s.,'’%*†‡]+", figures := text.translate(_DASHES)):
+        return text
+    figures = figures.rstrip("*†‡").strip() or figures  # a footnote's mark
+    number = _number(figures.removesuffix("%").strip(), decimal_mark)
+    if number is None:
+        return re.sub(r"(?<=\d),(?=\d)", ".", figures) if decimal_mark == "," and "-" in figures else figures
+    return f"{(number / 100 if figures.endswith('%') else number).normalize():f}"
+
+
+def _number(text: str, decimal_mark: str) -> Decimal | None:
+    if grouped := re.fullmatch(r"[-+]?[1-9]\d{0,2}([.,\s'’])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?", text):
+        mark, is_plain = grouped[1], bool(grouped[2] or grouped[3]) or grouped[1] not in ".,"
+        if is_plain:
+            text = text.replace(mark, "")
+        elif mark != decimal_mark:
+            whole, decimal = text.replace(mark, ""), text.replace(",", ".").rstrip("0").rstrip(".")
+            raise BadInput(f"{text!r} could be {whole} or {decimal}. Write it without a thousands separator.")
+    text = text.replace(",", ".")
+    return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
+def date_hint(text: str) -> str:
+    """A hint for a list that came as a number: spreadsheets keep a date as a count of days."""
+    if re.fullmatch(r"[1-5]\d{4}", text):
+        return f" A spreadsheet may have turned the list into a date, and the date into this number. {_KEEP_AS_TEXT}"
+    return ""
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text[:200].replace(",", ".")))
+
+
+def guarded(text: str) -> str:
+    """Text for a CSV file, with an apostrophe in front if a spreadsheet would make a date or a formula of it."""
+    return f"'{text}" if re.match(r"\s*[-=+@']|\d+\s*[-/:]|\d+\.\d+\.", text) else text

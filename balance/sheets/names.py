@@ -1,0 +1,63 @@
+"""Names as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+_TOTAL = re.compile(r"\W*(grand |sub-? ?)?(totals?|sums?)\b|.*\btotals?\W*$", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4096)
+def key(text: str) -> str:
+    """A name without its case, spaces and punctuation. Numbers stay apart, so that 1.2 isn't 12."""
+    plain = unicodedata.normalize("NFKC", text[:200]).casefold()
+    return re.sub(r"(?<!\d) | (?!\d)", "", re.sub(r"[\W_]+", " ", plain))
+
+
+def title_key(text: str) -> str:
+    """The key of a column's title, without a remark in brackets."""
+    return key(re.sub(r"[(\[].*", "", text[:200], flags=re.DOTALL))
+
+
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.match(text[:200]))
+
+
+def is_remark(text: str) -> bool:
+    return text.startswith(("#", "//"))
+
+
+class Names:
+    """Finds what a text stands for. Earlier layers of {text: meaning} win, and an exact spelling wins in each."""
+
+    def __init__(self, *layers: Mapping[str, str]) -> None:
+        self._exact: dict[str, str] = {}
+        self._loose: dict[str, str | None] = {}
+        for layer in layers:
+            loose: dict[str, str | None] = {}
+            for text, meaning in layer.items():
+                if key(text) not in self._loose or self._loose[key(text)] is None:
+                    self._exact.setdefault(text.casefold(), meaning)
+                loose[key(text)] = meaning if loose.get(key(text), meaning) == meaning else None
+            self._loose = loose | self._loose
+        self._loose.pop("", None)
+
+    @classmethod
+    def of(cls, names: Iterable[str]) -> "Names":
+        return cls({name: name for name in names})
+
+    def find(self, text: str) -> str | None:
+        return self._exact.get(text.casefold(), self._loose.get(key(text)))
+
+    def near(self, text: str) -> str | None:
+        """What a text would stand for, but for a slip of the hand."""
+        close = difflib.get_close_matches(key(text), self._loose, n=1, cutoff=0.8)
+        return self._loose[close[0]] if close else None
+
+
+def listed(texts: Iterable[str], most: int = 12) -> str:
+    """Texts joined by commas, with a count in place of those past `most`."""
+    items = list(texts)
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")

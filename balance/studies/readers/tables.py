@@ -1,0 +1,118 @@
+"""A sheet that holds one of a game's tables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from balance.engine.game import Game
+from balance.engine.rules import Flag, Table
+from balance.errors import unknown
+from balance.sheets import Row, Sheet
+from balance.sheets.names import Names, key, listed, title_key
+from balance.sheets.sheet import letters
+from balance.studies.readers.entries import Entry, Say, cell_entry
+from balance.studies.readers.listing import TOP, Listing, listing_under
+from balance.studies.readers.mapping import Plan
+
+_TICKS = {"x": "1", "y": "1", "✓": "1", "✔": "1", "n": "0"}
+_NONE = {"", "-", "–", "—"}
+
+
+@dataclass(frozen=True)
+class FoundTable:
+    """`columns` gives the table's column, or "" for one left out, at each of the sheet's that is known."""
+
+    name: str
+    table: Table
+    listing: Listing
+    columns: dict[int, str]
+
+    @property
+    def used(self) -> dict[int, str]:
+        return {place: column for place, column in self.columns.items() if column}
+
+
+def find_table(game: Game, name: str, sheet: Sheet, plan: Plan) -> FoundTable:
+    table = game.schema.tables[name]
+    titles = Names(plan.columns, {column: column for column in table.columns})
+    header = max(sheet.rows[:TOP], key=lambda row: len(_columns(sheet, row, titles)))
+    listing = listing_under(sheet, plan, Names(plan.rows, {row: row for row in table.rows}), header)
+    columns = _columns(sheet, listing.header or header, titles)
+    columns.pop(listing.column, None)
+    return FoundTable(name, table, listing, columns)
+
+
+def _columns(sheet: Sheet, header: Row, titles: Names) -> dict[int, str]:
+    """A title may take its first word from the row above, as "cost" spans "rock" and "wood"."""
+    above = next((row.cells for row in sheet.rows[:TOP] if row.number == header.number - 1), {})
+    columns, group = {}, ""
+    for place in sorted({*header.cells, *above}):
+        group, title = above.get(place, group), header.at(place)
+        readings = (f"{group} {title}", f"{title} {group}", title, title_key(title)) if title else ()
+        found = next((column for column in map(titles.find, readings) if column is not None), None)
+        if found is not None:
+            columns[place] = found
+    return columns
+
+
+def table_entries(found: FoundTable, say: Say) -> list[Entry]:
+    listing, sheet = found.listing, found.listing.sheet
+    unread = _check_columns(found)
+    entries, rows, blanks = [], set(), 0
+    for name, row in _rows(found, say):
+        rows.add(name)
+        for place, column in found.used.items():
+            text = sheet.shown(row, place)
+            if text in _NONE:
+                text, blanks = str(listing.plan.blank or 0), blanks + 1
+            elif isinstance(found.table.cells[f"{name}.{column}"], Flag):
+                text = _TICKS.get(text.lower(), text)
+            entries.append(cell_entry(f"{name}.{column}", text, sheet, row, place))
+    if not entries:
+        raise sheet.error(f"there is no row of {found.name} below the header. Add some of {listed(found.table.rows)}.")
+    kept = [row for row in found.table.rows if row not in rows]
+    kept += [column for column in found.table.columns if column not in found.used.values()]
+    say(
+        f"{sheet.where()}: read {found.name}, {len(rows)} rows by {len(found.used)} columns."
+        + (f" Blank cells read as {listing.plan.blank or 0}: {blanks}." if blanks else "")
+        + (f" Not in the sheet, so unchanged: {listed(kept)}." if kept else "")
+        + (f" Columns not read: {listed(unread)}." if unread else "")
+    )
+    return entries
+
+
+def _check_columns(found: FoundTable) -> list[str]:
+    """Refuse a column that is there twice or misspelt, and return the titles of those that aren't the table's."""
+    listing, sheet, header = found.listing, found.listing.sheet, found.listing.header
+    if header is None or not found.used:
+        raise sheet.error(f"no row has the titles of {found.name}. Add a header: {listed(found.table.columns)}.")
+    first: dict[str, int] = {}
+    for place, column in found.used.items():
+        if first.setdefault(column, place) != place:
+            message = f"this column and column {letters(first[column])} are both {column!r}. Retitle one, or map it."
+            raise sheet.error(message, header, place)
+    absent = [column for column in found.table.columns if column not in first]
+    others = {place: text for place, text in header.cells.items() if place not in {*found.columns, listing.column}}
+    missing = Names.of(absent)
+    for place, text in others.items():
+        if near := missing.near(text):
+            raise sheet.error(unknown(f"column of {found.name}", text, [near]), header, place)
+    for theirs, ours in listing.plan.columns.items():
+        if ours in absent:
+            raise sheet.error(f"there is no column {theirs!r}, which the mapping names. Correct either.", header)
+    return [repr(text[:30]) for text in others.values() if key(text) != "id"]
+
+
+def _rows(found: FoundTable, say: Say) -> Iterator[tuple[str, Row]]:
+    listing = found.listing
+    for row in listing.rows(say):
+        text = row.at(listing.column)
+        if name := listing.names.find(text):
+            yield name, row
+        elif listing.is_total(row):
+            continue
+        elif text:
+            raise listing.sheet.error(unknown(f"row of {found.name}", text, found.table.rows), row, listing.column)
+        elif row.cells.keys() & found.used.keys():
+            if row is not listing.body[-1]:
+                raise listing.sheet.error("this row has figures but no name. Name it.", row, listing.column)
+            say(f"{listing.sheet.where(row)}: passed over as totals, since it comes last and has no name.")

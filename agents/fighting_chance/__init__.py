@@ -1,0 +1,11 @@
+"""Stock bots for Fighting Chance."""
+
+from .heuristic import Heuristic as Heuristic
+from .tactics import (
+    Bluffer as Bluffer,
+    Drafter as Drafter,
+    Forecaster as Forecaster,
+    HoldBack as HoldBack,
+    WallSaver as WallSaver,
+)
+from .targeting import Leader as Leader, RandomTarget as RandomTarget, Revenge as Revenge, Weakest as Weakest

@@ -1,0 +1,98 @@
+"""Partial bots for holding back, bluffing and the three proposed rules. Lay them over `heuristic`."""
+
+import balance as bl
+from balance.games.fighting_chance import (
+    AID,
+    ATTACK_WITH,
+    FOOD,
+    KEEP_WALL,
+    MONK,
+    PASS,
+    PLAGUE,
+    SOLDIER,
+    SWAP_HANDS,
+    USE_WALL,
+    WALL,
+    EventTarget,
+    Rules,
+    State,
+    is_in,
+)
+
+from .judging import best_rival, first_of, short_of_food, strongest_attack
+
+
+class HoldBack(bl.Agent):
+    """Keeps its soldiers and monks until the last rounds, or until one rival is left."""
+
+    rounds: int = bl.number(4, 0, 30, "it attacks in this many last rounds")
+    rivals: int = bl.number(1, 0, 5, "it also attacks once no more rivals than this are in")
+
+    def attack(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        return PASS if too_early(view, rules, self.rounds, self.rivals) and bl.allowed(legal, PASS) else None
+
+    def commit(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        return first_of(legal, WALL, FOOD, SOLDIER, MONK) if too_early(view, rules, self.rounds, self.rivals) else None
+
+
+def too_early(view: State, rules: Rules, rounds: int, rivals: int) -> bool:
+    return view.round <= rules.rounds - rounds and view.players - view.out - 1 > rivals
+
+
+class Bluffer(bl.Agent):
+    """Under `bluffing`, sometimes lays food face down though it holds something better."""
+
+    rate: float = bl.fraction(0.3, 0, 1, "how often it bluffs when it can")
+
+    def commit(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        return FOOD if bl.allowed(legal, FOOD) and bl.uniform(self) < self.rate else None
+
+
+class Drafter(bl.Agent):
+    """Under `draft`, keeps food only when its larder is low, and otherwise arms itself: monks, then soldiers."""
+
+    meals: int = bl.number(1, 0, 12, "food that it wants in hand")
+
+    def keep(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        if short_of_food(view, rules, self.meals):
+            return first_of(legal, FOOD, MONK, SOLDIER, WALL)
+        return first_of(legal, MONK, SOLDIER, WALL, FOOD)
+
+
+class Forecaster(bl.Agent):
+    """Under `open_events`, times its attacks by the event to come.
+
+    It spends cards that a swap may take, and keeps a monk back if a civilian more would draw plague or forfeit aid.
+    """
+
+    def attack(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        if view.next_event == SWAP_HANDS and is_in(view, view.piece):
+            return strongest_attack(legal)
+        if view.hand[self.seat, MONK] and monk_can_wait(view, rules):
+            soldier = bl.act(ATTACK_WITH, SOLDIER)
+            return first_of(legal, soldier, PASS, soldier, legal[0])
+        return None
+
+
+def monk_can_wait(view: State, rules: Rules) -> bool:
+    """Whether one more civilian now would probably be undone by the event that lies face up."""
+    mine = view.score[view.seat]
+    if rules.event_target == EventTarget.DRAWER or view.round == rules.rounds or mine == 1:
+        return False
+    if view.next_event == PLAGUE:
+        return bool(0 < best_rival(view) - mine <= 2)
+    poorer = richer_by_two = 0
+    for seat in range(view.players):
+        if seat != view.seat and is_in(view, seat):
+            poorer += int(view.score[seat] < mine)
+            richer_by_two += int(view.score[seat] > mine + 1)
+    return view.next_event == AID and poorer == 0 and richer_by_two < view.players - view.out - 1
+
+
+class WallSaver(bl.Agent):
+    """Under `wall_optional`, takes hits while it has civilians to spare, and keeps its walls for later."""
+
+    danger: int = bl.number(2, 0, 10, "it uses a wall when it has no more civilians than this")
+
+    def block(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.nearest(legal, USE_WALL if view.score[self.seat] <= self.danger else KEEP_WALL)

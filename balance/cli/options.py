@@ -16,6 +16,7 @@ OPTIONS: dict[str, Callable[[Function], Function]] = {
     "set": click.option("--set", "settings", multiple=True, metavar="RULE=VALUE", help="Change a rule. Repeatable."),
     "rules": click.option("--rules", "rule_files", multiple=True, metavar="FILE", help="Rules from TOML or a sheet."),
     "cards": click.option("--cards", metavar="FILE", help="The deck, from CSV, TSV or xlsx."),
+    "mapping": click.option("--mapping", metavar="FILE", help="TOML that translates a workbook's names to the game's."),
     "agents": click.option(
         "--agents",
         metavar="A,B,...",
@@ -40,7 +41,7 @@ OPTIONS: dict[str, Callable[[Function], Function]] = {
         "--move-timeout", type=float, metavar="SECONDS", help="Give up on a move that takes longer. Default 10."
     ),
 }
-RULE_OPTIONS = ("set", "rules", "cards")
+RULE_OPTIONS = ("set", "rules", "cards", "mapping")
 
 
 def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Function], Function]:

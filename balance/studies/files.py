@@ -1,5 +1,6 @@
 """Designers' files as changes to a game's rules, and a game's rules as files to edit."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -119,14 +120,21 @@ def _sheets(path: Path) -> list[Sheet]:
 
 def _pages(game: Game, sheets: list[Sheet], plans: Mapping[str, Plan], say: Say) -> list[tuple[Sheet, Plan]]:
     """The sheets to read: those that a mapping names, or else all that aren't hidden."""
-    if plans:
-        pages = planned(plans, sheets)
-    else:
-        pages = [(sheet, Plan()) for sheet in sheets if not sheet.hidden]
+    if not plans and fits(own := _own_plans(game), sheets):
+        plans = own
+        say(f"{sheets[0].path}: read with {game.name}'s own mapping, as it has the sheets {listed(plans)}.")
+    pages = planned(plans, sheets) if plans else [(sheet, Plan()) for sheet in sheets if not sheet.hidden]
     read = {sheet for sheet, _ in pages}
     if others := [repr(sheet.name) for sheet in sheets if sheet not in read]:
         say(f"{sheets[0].path}: sheets not read, as they are {'not mapped' if plans else 'hidden'}: {listed(others)}.")
     return pages
+
+
+def _own_plans(game: Game) -> Mapping[str, Plan]:
+    """The mapping that a game ships, as NAME-workbook.toml beside the module that declares it."""
+    module = getattr(sys.modules.get(game.module), "__file__", None)
+    path = Path(module).with_name(f"{game.name}-workbook.toml") if module else None
+    return _toml(game, path).plans if path and path.is_file() else {}
 
 
 def _differences(game: Game, changes: Mapping[str, Any], path: Path) -> str:

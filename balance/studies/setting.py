@@ -29,6 +29,7 @@ class Options(TypedDict, total=False):
 
     rules: RuleSource | Sequence[RuleSource] | None
     cards: str | Path | None
+    mapping: str | Path | None
     agents: AgentSpec | Sequence[AgentSpec] | None
     seating: Literal["rotate", "fixed"] | None
     games: int | float | str | None
@@ -53,11 +54,14 @@ def _read_rules(game: Game, options: Options) -> RuleSet:
     sources = [given] if isinstance(given, Mapping | str | Path) else list(given)
     steps: list[Mapping[str, Any]] = []
     paths, cards = [source for source in sources if not isinstance(source, Mapping)], options.get("cards")
+    mapping = options.get("mapping")
+    if mapping and all(Path(path).suffix.lower() == ".toml" for path in [*paths, *([cards] if cards else [])]):
+        raise BadInput("--mapping translates a workbook or a sheet. Give that too, with --rules or --cards.")
     if paths or cards:
         from balance.studies.files import read_cards, read_rules
 
-        steps += [read_rules(game, path, say) for path in paths]
-        steps += [read_cards(game, cards, say)] if cards else []
+        steps += [read_rules(game, path, say, mapping) for path in paths]
+        steps += [read_cards(game, cards, say, mapping)] if cards else []
     values = game.schema.defaults()
     for changes in [*steps, *(source for source in sources if isinstance(source, Mapping))]:
         values = game.schema.changed(values, changes)

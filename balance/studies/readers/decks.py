@@ -34,7 +34,7 @@ def find_deck(game: Game, sheet: Sheet, plan: Plan) -> Listing:
 def deck_entries(game: Game, listings: Sequence[Listing], say: Say) -> list[Entry]:
     """The count of each card. The sheets are the whole deck, so a card that they lack has no copies.
 
-    A game keeps separate decks in separate tables. One of which the sheets name no card is left as it is.
+    Events are a deck of their own. A deck of which the sheets name no card is left as it is.
     """
     entries: dict[str, Entry] = {}
     for listing in listings:
@@ -54,12 +54,15 @@ def deck_entries(game: Game, listings: Sequence[Listing], say: Say) -> list[Entr
     if absent := [card for card in game.cards if card not in entries and decks[card] in read]:
         say(f"{path}: not listed, so left out of the deck: {listed(absent, 40)}.")
     if kept := sorted(set(decks.values()) - read):
-        say(f"{path}: no card of {listed(deck or 'the main deck' for deck in kept)} is listed, so that is unchanged.")
+        say(f"{path}: no card of the {kept[0]} deck is listed, so that is unchanged.")
     return [*entries.values(), *(Entry(game.cards[card], 0, f"{path}, which lacks {card!r}") for card in absent)]
 
 
 def _deck_of(game: Game, card: str) -> str:
-    return next((name for name, table in game.schema.tables.items() if game.cards[card] in table.cells), "")
+    """A card is an event if the rule or the table that counts it has that word in its name."""
+    rule = game.cards[card]
+    tables = [name for name, table in game.schema.tables.items() if rule in table.cells]
+    return "event" if {"event", "events"} & set(re.split(r"[_.]", "_".join([rule, *tables]))) else "main"
 
 
 def _counts(game: Game, listing: Listing, say: Say) -> dict[str, Entry]:
@@ -137,7 +140,7 @@ def _count_column(listing: Listing, cards: list[tuple[Row, str]], say: Say) -> i
     if untitled or (each_once and figures):
         titles = listed(repr(listing.title(column)) if listing.title(column) else letters(column) for column in figures)
         raise sheet.error(
-            f"no column is titled qty, quantity, count, copies, number or Duplication, and there are figures in {titles}. "
+            f"no column is titled qty, quantity, count, copies, number or Duplication, but {titles} has figures. "
             "Title the counts 'count', or add such a column of 1s if each row is one card.",
             header,
         )

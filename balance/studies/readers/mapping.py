@@ -1,11 +1,12 @@
 """A mapping: what a workbook's sheets hold, and which of a game's names its rows and columns stand for."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from balance.engine.game import Game
+from balance.engine.rules import Table
 from balance.errors import BadInput, unknown
 from balance.sheets import Sheet
 from balance.sheets.names import Names, key, listed
@@ -20,6 +21,8 @@ class Plan:
     names, values: the titles of the column of names, and of the column of values or counts.
     blank: what a blank count or table cell stands for.
     rows, columns: {the sheet's name: the game's}, or "" for one to leave out.
+    negatives: {a table's column: the column that takes its negative figures, as positive ones}.
+    unless_blank: a table's cells, as ROW.COLUMN, that a blank leaves unchanged.
     """
 
     holds: str = ""
@@ -28,6 +31,17 @@ class Plan:
     blank: int | None = None
     rows: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
+    negatives: Mapping[str, str] = field(default_factory=dict)
+    unless_blank: Sequence[str] = ()
+
+
+_TEXT, _TABLE = (str, "text in quotes"), (dict, "a table of names")
+_KEYS: dict[str, tuple[type, str]] = {
+    **dict.fromkeys(("holds", "names", "values"), _TEXT),
+    **dict.fromkeys(("rows", "columns", "negatives"), _TABLE),
+    "blank": (int, "a whole number"),
+    "unless_blank": (list, "a list of cells"),
+}
 
 
 def plans_from(game: Game, sheets: Any, path: Path) -> dict[str, Plan]:
@@ -44,30 +58,36 @@ def plans_from(game: Game, sheets: Any, path: Path) -> dict[str, Plan]:
 
 
 def _plan(game: Game, settings: dict[str, Any]) -> Plan:
-    keys = [item.name for item in fields(Plan)]
     for name, value in settings.items():
-        if name not in keys:
-            raise unknown("key", name, keys)
-        kind, words = {"blank": (int, "a whole number"), "rows": (dict, "a table"), "columns": (dict, "a table")}.get(
-            name, (str, "text in quotes")
-        )
-        if type(value) is not kind:
-            raise BadInput(f"{name} can't be {str(value)[:60]!r}. Give {words}.")
-    plan, tables = Plan(**settings), game.schema.tables
-    if not plan.holds:
-        if plan.rows or plan.columns:
-            raise BadInput(f"say what it holds: add holds = one of {listed(map(repr, ['rules', 'cards', *tables]))}.")
-        return plan
-    holds = _known("kind of sheet", plan.holds, ["rules", "cards", *tables])
-    if holds in ("rules", "cards"):
-        if plan.columns:
-            raise BadInput(f'a sheet of {holds} has no columns to map. Use names = "TITLE" and values = "TITLE".')
-        what, known = ("card", game.cards) if holds == "cards" else (game.schema.what, rule_names(game))
-        rows, columns = _renames(what, plan.rows, known), {}
-    else:
-        rows = _renames(f"row of {holds}", plan.rows, tables[holds].rows)
-        columns = _renames(f"column of {holds}", plan.columns, tables[holds].columns)
-    return Plan(holds, plan.names, plan.values, plan.blank, rows, columns)
+        if name not in _KEYS:
+            raise unknown("key", name, _KEYS)
+        if type(value) is not _KEYS[name][0]:
+            raise BadInput(f"{name} can't be {str(value)[:60]!r}. Give {_KEYS[name][1]}.")
+    plan, kinds = Plan(**settings), ["rules", "cards", *game.schema.tables]
+    holds = plan.holds and _known("kind of sheet", plan.holds, kinds)
+    if holds in game.schema.tables:
+        return _table_plan(replace(plan, holds=holds), game.schema.tables[holds])
+    if not holds and settings.keys() - {"names", "values", "blank"}:
+        raise BadInput(f"say what it holds: add holds = one of {listed(map(repr, kinds))}.")
+    for name in settings.keys() & {"columns", "negatives", "unless_blank"}:
+        raise BadInput(f'{name} is for tables. For a sheet of {holds}, use names = "TITLE" and values = "TITLE".')
+    what, known = ("card", game.cards) if holds == "cards" else (game.schema.what, rule_names(game))
+    return replace(plan, holds=holds, rows=_renames(what, plan.rows, known))
+
+
+def _table_plan(plan: Plan, table: Table) -> Plan:
+    column = f"column of {plan.holds}"
+    if plan.values:
+        raise BadInput("values is for rules and cards. Map a table's titles under columns.")
+    return replace(
+        plan,
+        rows=_renames(f"row of {plan.holds}", plan.rows, table.rows),
+        columns=_renames(column, plan.columns, table.columns),
+        negatives={
+            _known(column, a, table.columns): _known(column, b, table.columns) for a, b in plan.negatives.items()
+        },
+        unless_blank=[_known(f"cell of {plan.holds}", cell, table.cells) for cell in plan.unless_blank],
+    )
 
 
 def _known(what: str, name: object, known: Iterable[str]) -> str:

@@ -32,9 +32,8 @@ def rule_entries(listing: Listing, say: Say) -> list[Entry]:
             raise sheet.error(f"the value {value[:40]!r} has no rule. Name one, or delete it.", row, listing.column)
         if name and not value:
             raise sheet.error(f"{name} has no value. Give one, or delete the row to keep the default.", row, column)
-        if sheet.delimiter == "," and not listing.title(column) and (value + row.at(column + 1)).isdigit():
-            if column + 1 in row.cells:
-                raise sheet.error(f"{text[:40]!r} has two values. If that is a decimal comma, write a point.", row)
+        if sheet.delimiter == "," and not listing.title(column) and value.isdigit() and row.at(column + 1).isdigit():
+            raise sheet.error(f"{text[:40]!r} has two values. If that is a decimal comma, write a point.", row)
         entries.append(cell_entry(name or text, value, sheet, row, column if name else listing.column))
     say(f"{sheet.where()}: read {len(entries)} rule{'s' * (len(entries) != 1)}.")
     return entries

@@ -34,22 +34,28 @@ class FoundTable:
 def find_table(game: Game, name: str, sheet: Sheet, plan: Plan) -> FoundTable:
     table = game.schema.tables[name]
     titles = Names(plan.columns, {column: column for column in table.columns})
-    header = max(sheet.rows[:TOP], key=lambda row: len(_columns(sheet, row, titles)))
+    mapped = Names(plan.columns)
+    header = max(sheet.rows[:TOP], key=lambda row: len(_columns(sheet, row, titles, mapped)))
     listing = listing_under(sheet, plan, Names(plan.rows, {row: row for row in table.rows}), header)
-    columns = _columns(sheet, listing.header or header, titles)
+    columns = _columns(sheet, listing.header or header, titles, mapped)
     columns.pop(listing.column, None)
     return FoundTable(name, table, listing, columns)
 
 
-def _columns(sheet: Sheet, header: Row, titles: Names) -> dict[int, str]:
-    """A title may take its first word from the row above, as "cost" spans "rock" and "wood"."""
+def _columns(sheet: Sheet, header: Row, titles: Names, mapped: Names) -> dict[int, str]:
+    """A title may take its first word from the row above, as "cost" spans "rock" and "wood".
+
+    The word runs on to the next one, or to the end of its merged cell. A mapping may name a title past that end.
+    """
     above = next((row.cells for row in sheet.rows[:TOP] if row.number == header.number - 1), {})
-    columns, group = {}, ""
+    ends = {merge.columns.stop for merge in sheet.merges if header.number - 1 in merge.rows}
+    columns, group, spans = {}, "", False
     for place in sorted({*header.cells, *above}):
         group, title = above.get(place, group), header.at(place)
-        readings = (f"{group} {title}", f"{title} {group}", title, title_key(title)) if title else ()
-        found = next((column for column in map(titles.find, readings) if column is not None), None)
-        if found is not None:
+        spans = place in above or (spans and place not in ends)
+        grouped = map((titles if spans else mapped).find, (f"{group} {title}", f"{title} {group}"))
+        found = next((c for c in (*grouped, titles.find(title), titles.find(title_key(title))) if c is not None), None)
+        if title and found is not None:
             columns[place] = found
     return columns
 
@@ -63,14 +69,15 @@ def table_entries(found: FoundTable, say: Say) -> list[Entry]:
         for place, column in found.used.items():
             text = sheet.shown(row, place)
             if text in _NONE:
+                if f"{name}.{column}" in listing.plan.unless_blank:
+                    continue
                 text, blanks = str(listing.plan.blank or 0), blanks + 1
-            elif isinstance(found.table.cells[f"{name}.{column}"], Flag):
-                text = _TICKS.get(text.lower(), text)
-            entries.append(cell_entry(f"{name}.{column}", text, sheet, row, place))
+            entries += [cell_entry(*cell, sheet, row, place) for cell in _cells(found, name, column, text)]
     if not entries:
         raise sheet.error(f"there is no row of {found.name} below the header. Add some of {listed(found.table.rows)}.")
     kept = [row for row in found.table.rows if row not in rows]
-    kept += [column for column in found.table.columns if column not in found.used.values()]
+    filled = {*found.used.values(), *listing.plan.negatives.values()}
+    kept += [column for column in found.table.columns if column not in filled]
     say(
         f"{sheet.where()}: read {found.name}, {len(rows)} rows by {len(found.used)} columns."
         + (f" Blank cells read as {listing.plan.blank or 0}: {blanks}." if blanks else "")
@@ -78,6 +85,17 @@ def table_entries(found: FoundTable, say: Say) -> list[Entry]:
         + (f" Columns not read: {listed(unread)}." if unread else "")
     )
     return entries
+
+
+def _cells(found: FoundTable, row: str, column: str, text: str) -> list[tuple[str, str]]:
+    """The table's cells that one of the sheet's fills, with their values."""
+    cell = f"{row}.{column}"
+    if isinstance(found.table.cells[cell], Flag):
+        return [(cell, _TICKS.get(text.lower(), text))]
+    if other := found.listing.plan.negatives.get(column):
+        gain, loss = ("0", text[1:]) if text.startswith(("-", "−")) else (text, "0")
+        return [(cell, gain), (f"{row}.{other}", loss)]
+    return [(cell, text)]
 
 
 def _check_columns(found: FoundTable) -> list[str]:

@@ -1,4 +1,5 @@
 from . import games as games, report as report
+from .engine.adapt import Adapt as Adapt
 from .engine.agent import Agent as Agent, memory as memory
 from .engine.game import Game as Game
 from .engine.limits import EVERYONE as EVERYONE, MAX_SEATS as MAX_SEATS
@@ -10,6 +11,7 @@ from .engine.luck import (
     shuffle as shuffle,
     uniform as uniform,
 )
+from .engine.mixed import mixed as mixed, pick as pick
 from .engine.moves import (
     abandon as abandon,
     act as act,

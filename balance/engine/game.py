@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from balance.engine import limits, moves
+from balance.engine.adapt import Adapt
 from balance.engine.handles import (
     ActionKind,
     Decision,
@@ -47,6 +48,7 @@ class Game:
     pool: the agents that a sweep or a tournament seats when none are named.
     sweep, sweep_games: the default sweep, as {rule: values}, and its games per point.
     headline: the figure that a sweep's finding is about, such as "spread.bid_rank".
+    adapt: what `sweep --adapt` fits, and which setting is the best.
     cards: the deck that `--cards` fills, as {card's name: the rule or cell that counts it}.
     max_steps: decisions after which a game is stopped as unfinished.
     borrows: a game whose declarations so far this one starts with, so that the two can share code.
@@ -66,6 +68,7 @@ class Game:
     sweep: Mapping[str, Any] = field(default_factory=dict)
     sweep_games: int = 100_000
     headline: str | None = None
+    adapt: Adapt = field(default_factory=Adapt)
     cards: Mapping[str, str] = field(default_factory=dict)
     max_steps: int = 100_000
     borrows: "Game | None" = None

@@ -1,0 +1,28 @@
+"""What a game says about `sweep --adapt`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Adapt:
+    """What adapts in a game, and what makes one setting of its rules the best.
+
+    agents: the agents whose mix and parameters are fitted. By default, the game's pool.
+    parameters: those to fit, as AGENT.param. By default all, but for any given a value in the agent's name.
+    per_seat: fit each seat on its own, for a game whose seats call for different play.
+    least: the figure that is lowest at the best setting. Without it, no setting is called the best.
+    floors: {figure: value} that the best setting must reach.
+    landmarks: {rule: {value: what it is}}, settings such as a control that are always fitted in full.
+    habits: {what it is: an action as `--force` takes it}, whose cost to one player is reported.
+    """
+
+    agents: Sequence[str] = ()
+    _: KW_ONLY
+    parameters: Sequence[str] | None = None
+    per_seat: bool = False
+    least: str | None = None
+    floors: Mapping[str, float] = field(default_factory=dict)
+    landmarks: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)
+    habits: Mapping[str, str] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 import balance as bl
 
-MOST_CARDS = 16
+MOST_CARDS = 13
 
 
 class Rules(bl.Rules):
@@ -13,7 +13,7 @@ class Rules(bl.Rules):
 class State(bl.State):
     prize: int = bl.public(bits=8)
     prizes: bl.Array = bl.public(MOST_CARDS, bits=8)  # those not yet turned up come first, in no useful order
-    hand: bl.Array = bl.public(bl.MAX_SEATS, MOST_CARDS, bits=8)  # unspent cards come first, from the lowest
+    hand: bl.Array = bl.public(bl.MAX_SEATS)  # a mask, with a bit for each card not yet spent
     bid: bl.Array = bl.private(bl.MAX_SEATS, bits=8)
 
 
@@ -39,8 +39,8 @@ TIED = game.event("The bids tie, and the prize is discarded")
 def setup(s: State, r: Rules) -> None:
     for place in range(r.cards):
         s.prizes[place] = place + 1
-        for seat in range(s.players):
-            s.hand[seat, place] = place + 1
+    for seat in range(s.players):
+        s.hand[seat] = (2 << r.cards) - 2
     turn_up_prize(s, r)
 
 
@@ -58,8 +58,9 @@ def turn_up_prize(s: State, r: Rules) -> None:
 
 @BID.options
 def cards_in_hand(s: State, r: Rules) -> None:
-    for place in range(cards_left(s, r)):
-        bl.allow(s, s.hand[s.seat, place])
+    hand = s.hand[s.seat]
+    for card in range(1, MOST_CARDS + 1):
+        bl.allow(s, card, hand >> card & 1)
 
 
 @BID.play
@@ -70,7 +71,8 @@ def bid(s: State, r: Rules, card: int) -> None:
         return
     award_prize(s)
     for seat in range(s.players):
-        spend_bid(s, seat)
+        s.hand[seat] ^= 1 << s.bid[seat]
+        s.bid[seat] = 0
     s.length += 1
     if cards_left(s, r):
         turn_up_prize(s, r)
@@ -91,25 +93,18 @@ def award_prize(s: State) -> None:
         bl.emit(s, TAKES, winner, a=s.score[winner])
 
 
-def spend_bid(s: State, seat: int) -> None:
-    card, s.bid[seat] = s.bid[seat], 0
-    for place in range(MOST_CARDS - 1):
-        s.hand[seat, place] = s.hand[seat, place + (s.hand[seat, place] >= card)]
-    s.hand[seat, MOST_CARDS - 1] = 0
-
-
 @game.resample
 def guess_sealed_bids(s: State, r: Rules, seat: int) -> None:
     for other in range(s.seat):
-        if other != seat:
-            s.bid[other] = s.hand[other, bl.randint(s, PRIZES, cards_left(s, r))]
+        while other != seat and not s.hand[other] >> s.bid[other] & 1:
+            s.bid[other] = 1 + bl.randint(s, PRIZES, r.cards)
 
 
 @game.invariant
 def cards_are_kept(s: State, r: Rules) -> None:
     for seat in range(s.players):
-        held = [card for card in s.hand[seat] if card]
-        assert len(set(held)) == len(held) == cards_left(s, r)
+        held = [card for card in range(1, r.cards + 1) if s.hand[seat] >> card & 1]
+        assert len(held) == cards_left(s, r)
         assert s.bid[seat] in (held if seat < s.seat and not s.ending else [0])
     assert sum(s.score) <= r.cards * (r.cards + 1) // 2
 

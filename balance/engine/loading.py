@@ -15,6 +15,7 @@ from types import ModuleType
 
 from balance.engine.agent import Agent, Random, agent_name
 from balance.engine.game import Game
+from balance.engine.search.agent import Search
 from balance.errors import BadInput, Broken, unknown
 
 MAX_FILE_BYTES = 10_000_000
@@ -121,7 +122,7 @@ def _agent_packages() -> list[str]:
 
 def known_agents(game: Game) -> dict[str, type[Agent]]:
     """Every agent that a game can be played with by name."""
-    agents: dict[str, type[Agent]] = {"random": Random}
+    agents: dict[str, type[Agent]] = {"random": Random, "search": Search}
     if not game.source.endswith(".py"):
         for package in _agent_packages():
             name = f"{package}.{game.name.replace('-', '_')}"

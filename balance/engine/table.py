@@ -16,6 +16,8 @@ from balance.engine.kernel.table import AGENTS_STREAM, GAME_CODE, SEATING_STREAM
 from balance.engine.linking import Linker
 from balance.engine.luck import subkey
 from balance.engine.records import Block
+from balance.engine.search.agent import Search
+from balance.engine.search.room import Room, link_search
 from balance.engine.state import Array
 from balance.engine.tracking import EVENT
 from balance.errors import BadInput, Broken
@@ -27,7 +29,13 @@ def link_job(job: Job, linker: Linker) -> None:
     for player in job.players:
         for layer in player.bot.active_layers:
             linker.agent(job.game, layer.cls, job.jit)
+    link_search(job, linker)
     linker.kernel(runner.play_deals, (int, 2, 2, int, int), job.jit)
+
+
+def _division_by_zero(*_: object) -> None:
+    """Compiled code raises this. The twin's NumPy numbers would only warn, and carry on with 0."""
+    raise ZeroDivisionError("division by zero")
 
 
 class Table:
@@ -42,6 +50,8 @@ class Table:
         self._true_rules = job.rules.block(jit)
         self._keep: list[Any] = []  # memory that the control block points to
         self._layers: list[tuple[Player, Layer]] = []
+        needs = link_search(job, linker)
+        self._room = Room(job, needs) if needs else None
         masks, shown = game.view_tables
         self.control.update(linker.game(game, jit)).update(
             {
@@ -116,6 +126,8 @@ class Table:
         linked = self._linker.agent(self.job.game, layer.cls, self.job.jit)
         template = linked.schema.block(linked.schema.defaults() | dict(layer.changes), self.job.jit)
         template["_table"] = control.handle
+        if self._room and issubclass(layer.cls, Search):
+            template["_room"] = self._room.record.handle
         self._keep.append(template)
         self._layers.append((player, layer))
         control["template"][number] = template.handle
@@ -142,7 +154,8 @@ class Table:
 
     def _guarded(self, function: Any, *arguments: Any) -> None:
         try:
-            function(self.control.handle, *arguments)
+            with np.errstate(divide="call", call=_division_by_zero):
+                function(self.control.handle, *arguments)
         except Exception as error:
             raise self.failure(self._cause(error)) from error
         if self._rules_changed():

@@ -32,7 +32,7 @@ STANDARD_MEASURES = {
     "lead_changes": "times a game that the sole leader changes, from one round's end to the next",
     "comebacks": "share of wins by a player who stood last at the end of some round",
     "drama": "how far the winner trailed the leader, on average over the rounds",
-    "decisiveness": "share of the rounds for which the winner already held the lead for good",
+    "decisiveness": "share of the earlier rounds at whose end the winner already led for good",
 }
 RESERVED = {*STANDARD_MEASURES, "seat", "agent", "spread", "score", "utility", "ending", "unfinished", "no_winner"}
 

@@ -62,7 +62,7 @@ def close_story(t: Any, s: Any) -> None:
                 won = 1
                 comebacks += share * 1000 * (t.stood_last >> seat & 1)
                 drama += share * 1000 * t.deficit[seat] // t.samples
-                decisiveness += share * 1000 * (t.samples - t.last_behind[seat]) // (t.samples + 1)
+                decisiveness += share * 1000 * (t.samples - t.last_behind[seat]) // t.samples
     t.story[LENGTH, 0], t.story[LENGTH, 1] = s.length, 1
     t.story[LEAD_CHANGES, 0], t.story[LEAD_CHANGES, 1] = t.lead_changes, 1 if t.round else 0
     t.story[COMEBACKS, 0], t.story[COMEBACKS, 1] = comebacks, won

@@ -1,0 +1,164 @@
+"""The end of a round, and of the game."""
+
+import balance as bl
+
+from . import events
+from .cards import FOOD, FOOD_3, IRRIGATION, MONUMENT, MONUMENTS, SPOILED, TECHNOLOGY
+from .dealing import start_round
+from .declarations import (
+    BONUS_DECIDES,
+    BOTTOM_RETURN,
+    DOOMED,
+    IRRIGATE,
+    IRRIGATIONS,
+    MIDDLE_RETURN,
+    PLAY,
+    RANK_AFTER_1,
+    RANK_AFTER_2,
+    STOP,
+    TOP_RETURN,
+)
+from .rules import Rules
+from .state import State
+from .table import count_seats, discard_buffer, discard_hand, eliminate, extreme_bidders, play_cards
+
+
+def end_fighting(s: State, r: Rules) -> None:
+    for seat in range(s.players):
+        discard_buffer(s, seat)
+    next_irrigation(s, r, 0)
+
+
+def next_irrigation(s: State, r: Rules, first: int) -> None:
+    """Whoever shows food and technology is asked, so being asked gives nothing away."""
+    for seat in range(first, s.players):
+        if s.backs[seat, FOOD] > 0 and s.backs[seat, TECHNOLOGY] > 0:
+            bl.ask(s, seat, IRRIGATE)
+            return
+    end_round(s, r)
+
+
+def highest_food(s: State, seat: int) -> int:
+    face = FOOD_3
+    while face > SPOILED and s.hand[seat, face] == 0:
+        face -= 1
+    return face
+
+
+@IRRIGATE.options
+def list_irrigation(s: State, r: Rules) -> None:
+    bl.allow(s, STOP)
+    bl.allow(s, PLAY, s.hand[s.seat, IRRIGATION] > 0)
+
+
+@IRRIGATE.play
+def irrigate(s: State, r: Rules, action: int) -> None:
+    """An irrigated card is redeemed at once."""
+    if action == PLAY:
+        food = highest_food(s, s.seat)
+        play_cards(s, s.seat, food, 1)
+        play_cards(s, s.seat, IRRIGATION, 1)
+        s.score[s.seat] += food * r.irrigation_factor
+        s.fed |= 1 << s.seat
+        bl.tally(s, IRRIGATIONS)
+        bl.emit(s, events.IRRIGATES, s.seat, a=food, b=food * r.irrigation_factor)
+    next_irrigation(s, r, s.seat if action == PLAY else s.seat + 1)
+
+
+def redeem(s: State, r: Rules, seat: int) -> None:
+    hungry = r.hunger > 0 and s.backs[seat, FOOD] == 0 and not s.fed >> seat & 1
+    food, income = 0, s.backs[seat, MONUMENTS] * r.monument_income
+    for face in range(FOOD_3 + 1):
+        food += face * s.hand[seat, face]
+        play_cards(s, seat, face, s.hand[seat, face])
+    s.score[seat] += food + income
+    bl.emit(s, events.REDEEMS, seat, a=food, b=income, c=s.score[seat])
+    if hungry:
+        loss = min(r.hunger, s.score[seat])
+        s.score[seat] -= loss
+        bl.emit(s, events.STARVES, seat, a=loss)
+    if r.discard_hands:
+        discard_hand(s, r, seat, MONUMENT)
+
+
+def end_round(s: State, r: Rules) -> None:
+    for seat in range(s.players):
+        if s.playing >> seat & 1:
+            redeem(s, r, seat)
+    measure_returns(s)
+    if r.catch_up and s.round < s.last_round:
+        catch_up(s, r)
+    if eliminate(s, r):
+        return
+    if s.round == s.last_round:
+        end_game(s, r)
+        return
+    if s.round <= 2:
+        mark_ranks(s, RANK_AFTER_1 if s.round == 1 else RANK_AFTER_2)
+    start_round(s, r)
+
+
+def catch_up(s: State, r: Rules) -> None:
+    fewest = 1 << 62
+    for seat in range(s.players):
+        if s.playing >> seat & 1:
+            fewest = min(fewest, s.score[seat])
+    for seat in range(s.players):
+        if s.playing >> seat & 1 and s.score[seat] == fewest:
+            s.score[seat] += r.catch_up
+            bl.emit(s, events.CATCHES_UP, seat, a=r.catch_up)
+
+
+def end_game(s: State, r: Rules) -> None:
+    most, builders = 1, 0
+    for seat in range(s.players):
+        count = s.backs[seat, MONUMENTS]
+        if count >= most:
+            builders = (builders if count == most else 0) | 1 << seat
+            most = count
+    before = leaders(s)
+    for seat in range(s.players):
+        if builders >> seat & 1:
+            bonus = r.monument_bonus // count_seats(builders)
+            s.score[seat] += bonus
+            bl.emit(s, events.GETS_BONUS, seat, a=bonus)
+    bl.tally(s, BONUS_DECIDES, int(leaders(s) != before))
+    if s.round < r.rounds:
+        bl.finish(s, leaders(s), DOOMED)
+    else:
+        bl.finish(s, leaders(s))
+
+
+def leaders(s: State) -> int:
+    """The mask of those with the most survivors."""
+    most, mask = 0, 0
+    for seat in range(s.players):
+        if s.score[seat] >= most:
+            mask = (mask if s.score[seat] == most else 0) | 1 << seat
+            most = s.score[seat]
+    return mask
+
+
+def measure_returns(s: State) -> None:
+    """Count everyone who bid, the eliminated too. If all bid alike, each is both highest and lowest."""
+    bidders = int(s.playing)
+    for seat in range(s.players):
+        bidders |= int(s.opening[seat] > 0) << seat
+    top, bottom = extreme_bidders(s, bidders, 1), extreme_bidders(s, bidders, -1)
+    for seat in range(s.players):
+        gain = s.score[seat] - s.opening[seat]
+        if top >> seat & 1:
+            bl.tally(s, TOP_RETURN, gain)
+        if bottom >> seat & 1:
+            bl.tally(s, BOTTOM_RETURN, gain)
+        if (bidders & ~top & ~bottom) >> seat & 1:
+            bl.tally(s, MIDDLE_RETURN, gain)
+
+
+def mark_ranks(s: State, grouping: int) -> None:
+    for seat in range(s.players):
+        ahead = level = 0
+        for other in range(s.players):
+            ahead += s.score[other] > s.score[seat]
+            level += s.score[other] == s.score[seat]
+        bl.mark(s, grouping, seat, ahead, level)

@@ -6,7 +6,8 @@ from balance.games.saratoga_sabotage import NOBODY, Rules, State
 
 from . import style
 from .reading import tacit_partner
-from .weighing import announcement_worth, play_worth
+from .style import Refusal
+from .weighing import announcement_worth, play_worth, will_betray
 
 WHIM = 0.05  # noise in each worth, so that no seat is favoured among near equals
 
@@ -25,9 +26,11 @@ class _Traveller(style.Style):
             partner = view.offered[self.seat] if ss.in_convoy_pact(view, self.seat) else NOBODY
         else:
             partner = tacit_partner(self, view, rules)
+        betrays = will_betray(self, view, rules, partner)
+        self.has_betrayed |= betrays
         best, most = 0, -1e9
         for action in legal:
-            worth = play_worth(self, view, rules, action, partner) + WHIM * bl.uniform(self)
+            worth = play_worth(self, view, rules, action, partner, betrays) + WHIM * bl.uniform(self)
             if worth > most:
                 best, most = action, worth
         return best
@@ -43,13 +46,13 @@ class Loner(_Traveller):
 class ConvoyPartner(_Traveller):
     """Convoys every round, with the same partner if it can. It keeps its word, and never attacks."""
 
-    shrewd: bool = style.shrewd(False)
+    refuses: Refusal = style.refuses(Refusal.NEVER)
 
 
 class Betrayer(_Traveller):
     """Convoys until its partner nears the goal, then agrees to one more and sabotages the partner instead."""
 
-    shrewd: bool = style.shrewd(False)
+    refuses: Refusal = style.refuses(Refusal.NEVER)
     betray_within: int = style.betray_within(3)
     alarm: float = style.alarm(1.0)
 
@@ -86,7 +89,9 @@ class CardReader(_Traveller):
 class Heuristic(_Traveller):
     """Convoys with those who keep their word, reads the locked cards, and saves its attacks for close rivals."""
 
+    refuses: Refusal = style.refuses(Refusal.WITHOUT_TALK)
     sabotage: float = style.sabotage(0.5)
     raid: float = style.raid(0.1)
-    alarm: float = style.alarm(1.5)
+    alarm: float = style.alarm(1.0)
+    caution: float = style.caution(0.6)
     reads_cards: bool = style.reads_cards(True)

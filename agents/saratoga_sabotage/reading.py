@@ -4,7 +4,7 @@ import balance as bl
 from balance.games import saratoga_sabotage as ss
 from balance.games.saratoga_sabotage import NOBODY, Play, Rules, State
 
-from .style import Style
+from .style import Refusal, Style
 
 PATIENCE = 2  # convoys in a row that it will play unanswered, when there is no talk
 COURTING_ROUNDS = 3  # after these, a first unannounced convoy has too few rounds left to repay the risk
@@ -19,7 +19,8 @@ def would_convoy(me: Style, view: State, rules: Rules, other: int) -> bool:
     able = ss.can_play(view, me.seat, Play.CONVOY, other) and ss.can_play(view, other, Play.CONVOY, me.seat)
     crowns = view.score[other] > view.score[me.seat] and view.score[other] + rules.convoy_gain >= rules.goal
     pays = me.sociability > 0 and rules.convoy_gain >= max(1, rules.head_west_gain)
-    return able and pays and trusts(me, view, other) and not (me.shrewd and crowns)
+    refuses = me.refuses == Refusal.ALWAYS or (me.refuses == Refusal.WITHOUT_TALK and not rules.talk)
+    return able and pays and trusts(me, view, other) and not (refuses and crowns)
 
 
 def tacit_partner(me: Style, view: State, rules: Rules) -> int:
@@ -58,6 +59,14 @@ def best_prospect(view: State, rules: Rules, but: int) -> int:
     return best
 
 
+def limelight(view: State, rules: Rules, seat: int, attacker: int) -> float:
+    """The chance that an attacker who picks among its chief rivals picks this seat."""
+    best, leaders = best_prospect(view, rules, attacker), 0
+    for other in range(view.players):
+        leaders += int(other != attacker and prospect(view, rules, other) == best)
+    return 1 / leaders if prospect(view, rules, seat) == best else 0.0
+
+
 def menace(me: Style, view: State, rules: Rules, other: int, appetite: float) -> float:
     """What a point of damage to a seat is worth."""
     theirs, mine = prospect(view, rules, other), prospect(view, rules, me.seat)
@@ -82,15 +91,21 @@ def sabotage_risk(me: Style, view: State, rules: Rules, other: int) -> float:
     """The chance that a seat sabotages it this turn, from that seat's habits and from who leads."""
     if view.supplies[other] == 0:
         return 0.0
-    mine = prospect(view, rules, me.seat)
-    leads = mine >= best_prospect(view, rules, other)
-    habit: float = (view.sabotages[other] + 0.3) / (2 * view.round)
-    risk = habit + 0.3 * (mine >= rules.goal) if leads else 0.2 * habit
+    winning = prospect(view, rules, me.seat) >= rules.goal
+    habit: float = (view.sabotages[other] + (3.0 if winning else 0.3)) / (2 * view.round + 1)
+    risk = min(habit, 0.7) * max(limelight(view, rules, me.seat, other), 0.1)
     if ss.in_convoy_pact(view, other) or ss.in_raid_pact(view, other):
         risk *= 0.1
     if me.reads_cards and view.turn == 2 and rules.card_lockout:
         risk *= 1.5 if ss.can_play(view, other, Play.SABOTAGE, me.seat) else 0.0
     return min(0.95, risk * me.caution)
+
+
+def ambush_risk(me: Style, view: State, rules: Rules) -> float:
+    """The chance of a raid that nobody called. It fears one only with no talk, at the goal, and ever less."""
+    if rules.talk or prospect(view, rules, me.seat) < rules.goal:
+        return 0.0
+    return min(0.9, me.caution * limelight(view, rules, me.seat, NOBODY) * 3 / (4 + view.round))
 
 
 def will_raid(me: Style, view: State, other: int, target: int) -> bool:

@@ -1,8 +1,15 @@
 """The parameters that all the stock bots share. Each bot is a choice of defaults for them."""
 
+from enum import IntEnum
 from typing import Any
 
 import balance as bl
+
+
+class Refusal(IntEnum):
+    NEVER = 0
+    WITHOUT_TALK = 1
+    ALWAYS = 2
 
 
 def sociability(default: float) -> Any:
@@ -13,12 +20,12 @@ def trust(default: float) -> Any:
     return bl.fraction(default, 0, 1, "share of their pacts that others must have kept for it to deal with them")
 
 
-def shrewd(default: bool) -> Any:
-    return bl.flag(default, "refuses a convoy that would carry a player ahead of it to the goal")
+def refuses(default: Refusal) -> Any:
+    return bl.choice(default, "when it refuses a convoy that would carry a player ahead of it to the goal")
 
 
 def betray_within(default: int) -> Any:
-    return bl.number(default, 0, 20, "breaks a convoy pact with a partner this near the goal; at 0 it never does")
+    return bl.number(default, 0, 20, "once a game, lets down a convoy partner this near the goal; at 0 it never does")
 
 
 def sabotage(default: float) -> Any:
@@ -46,10 +53,12 @@ class Style(bl.Agent):
 
     sociability: float = sociability(1.0)
     trust: float = trust(0.8)
-    shrewd: bool = shrewd(True)
+    refuses: Refusal = refuses(Refusal.ALWAYS)
     betray_within: int = betray_within(0)
     sabotage: float = sabotage(0.0)
     raid: float = raid(0.0)
     alarm: float = alarm(0.0)
     caution: float = caution(1.0)
     reads_cards: bool = reads_cards(False)
+
+    has_betrayed: int = bl.memory()

@@ -4,7 +4,7 @@ import balance as bl
 from balance.games import saratoga_sabotage as ss
 from balance.games.saratoga_sabotage import NOBODY, Play, Rules, State
 
-from .reading import exposure, menace, prospect, raiders, sabotage_risk, trusts, will_raid, would_convoy
+from .reading import ambush_risk, exposure, menace, prospect, raiders, sabotage_risk, trusts, will_raid, would_convoy
 from .style import Style
 
 HONOUR = 1000.0  # keeping a pact outweighs anything else
@@ -78,14 +78,15 @@ def defence_worth(me: Style, view: State, rules: Rules, action: int) -> float:
     """The damage that a defence should save and the supplies it should take, less the risk of standing idle."""
     party = raiders(me, view, me.seat)
     party = party if party > 1 else 0
-    bullets, quiet = 0.0, 0.0 if party else 1.0
+    ambush = ambush_risk(me, view, rules)
+    bullets, quiet = 0.0, 0.0 if party else 1 - ambush
     for other in range(view.players):
         if other != me.seat:
             risk = sabotage_risk(me, view, rules, other)
             bullets += risk
             quiet *= 1 - risk
     at_stake, loot = view.score[me.seat], supply_worth(me, rules, view.supplies[me.seat])
-    raid = min(me.caution, 1.0) * min(party * rules.raid_damage, at_stake)
+    raid = min((min(me.caution, 1.0) * party + 2 * ambush) * rules.raid_damage, at_stake)
     sabotage = min(bullets * rules.sabotage_damage, at_stake)
     if bl.kind(action) == ss.REFLECT:
         other = bl.arg(action)
@@ -112,10 +113,15 @@ def raid_worth(me: Style, view: State, rules: Rules, target: int) -> float:
     return 0.6 * attack_worth(me, view, rules, target, True) - supply_worth(me, rules, view.supplies[me.seat] - 1)
 
 
-def play_worth(me: Style, view: State, rules: Rules, action: int, partner: int) -> float:
-    """`partner` is the seat that it expects a convoy from, or NOBODY."""
+def will_betray(me: Style, view: State, rules: Rules, partner: int) -> bool:
+    """Whether this is the moment. It betrays once a game, since a table that never stops would never arrive."""
+    ready = partner != NOBODY and me.betray_within > 0 and not me.has_betrayed
+    return ready and bool(rules.goal - view.score[partner] <= me.betray_within)
+
+
+def play_worth(me: Style, view: State, rules: Rules, action: int, partner: int, betrays: bool) -> float:
+    """`partner` is the seat that it expects a convoy from, or NOBODY. If it `betrays`, it won't return that convoy."""
     kind, other, held = bl.kind(action), bl.arg(action), view.supplies[me.seat]
-    betrays = partner != NOBODY and me.betray_within > 0 and rules.goal - view.score[partner] <= me.betray_within
     if kind == ss.CONVOY:
         return HONOUR if other == partner and not betrays else NEVER
     if kind == ss.HEAD_WEST:

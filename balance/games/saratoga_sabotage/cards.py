@@ -33,8 +33,7 @@ def cards_of(play: int, aim: int) -> int:
 
 def affords(locked: int, supplies: int, play: int, aim: int) -> bool:
     """Whether a player with these locked cards and supplies can make a play."""
-    cards = CARDS[int(play)] | AIMED[int(play)] << aim
-    able: bool = (locked & cards == 0) & (supplies >= NEEDS[int(play)])
+    able: bool = (locked & cards_of(play, aim) == 0) & (supplies >= NEEDS[int(play)])
     return able
 
 

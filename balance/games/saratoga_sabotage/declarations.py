@@ -18,7 +18,7 @@ game = bl.Game(
     length="rounds",
     pool=("heuristic", "loner", "convoy-partner", "betrayer", "saboteur", "raid-caller", "turtle", "card-reader"),
     sweep={"convoy_gain": "1,2,3,4"},
-    sweep_games=100_000,
+    sweep_games=50_000,
     headline="spread.agent",
 )
 
@@ -112,15 +112,15 @@ RESULTS = np.array(  # by Outcome; a is the progress lost, b the progress now an
         _result("raids alone, to no effect"),
         _result("is hit by its own attack"),
         _result("takes its attackers' supplies"),
-        _result("defends against nobody"),
+        _result("defends for nothing"),
     ]
 )
 
 PLAYED = np.array(
     [game.measure(f"plays_{play.name.lower()}", f"times a game that {play.name.lower()} is played") for play in Play]
 )
-CONVOYS_RETURNED = game.measure("convoys_returned", "share of convoy plays that the other player returns", "share")
-RAIDS_JOINED = game.measure("raids_joined", "share of raid plays that have a second raider", "share")
+CONVOYS_RETURNED = game.measure("convoys_returned", "convoy plays a game that are returned, two to each convoy")
+RAIDS_JOINED = game.measure("raids_joined", "raid plays a game that have a second raider")
 IDLE_DEFENCES = game.measure("idle_defences", "defences a game, reflecting included, that met no attack")
 ATTACKS_FOILED = game.measure("attacks_foiled", "attacks a game that are blocked or reflected")
 PROGRESS_LOST = game.measure("progress_lost", "progress lost a game, to damage and penalties")

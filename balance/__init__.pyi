@@ -45,5 +45,6 @@ from .studies.catalogue import agents as agents, rules as rules
 from .studies.replay import replay as replay
 from .studies.run import run as run
 from .studies.sweep import sweep as sweep
+from .studies.verify import verify as verify
 
 __version__: str

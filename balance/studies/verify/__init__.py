@@ -1,0 +1,115 @@
+"""Looking for bugs in any game, under random play across its rules' ranges. Each check is a module."""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from typing import Unpack
+
+import numpy as np
+
+from balance.engine.job import Job
+from balance.engine.ruleset import RuleSet
+from balance.engine.settings import as_text
+from balance.errors import BadInput, Broken
+from balance.results.verify import Verification
+from balance.studies.lab import Lab
+from balance.studies.setting import GameSpec, Options, Setting
+from balance.studies.verify.cases import Cases, changed, lineup
+from balance.studies.verify.cells import Cells
+from balance.studies.verify.faults import CHECKS
+from balance.studies.verify.trial import Failed, Trials
+
+RULE_SETS, MOMENTS = 80, 2400  # at an effort of 1
+SHRINKS = 40  # the most trials spent on finding which rules a fault needs
+TAKEN = ("rules", "cards", "mapping", "agents", "seed", "move_timeout", "progress")
+
+
+def verify(game: GameSpec, *, effort: float = 1.0, **options: Unpack[Options]) -> Verification:
+    """Check a game under random play, and under any `agents`. Raises Broken at the first fault.
+
+    The `rules` given keep their values, and all others vary. `effort` scales how much is checked.
+    """
+    setting = Setting.read(game, options)
+    for name in options.keys() - TAKEN:
+        raise BadInput(f"verify has no use for {name}. It takes effort, {', '.join(TAKEN)}.")
+    if not 0.001 <= effort <= 1000:
+        raise BadInput(f"--effort can't be {effort}. Give a number from 0.001 to 1000.")
+    cases = Cases(setting.rules, _pinned(setting, options), np.random.default_rng(setting.seed))
+    varied = cases.varied(math.ceil(RULE_SETS * effort))
+    with Lab(setting, "verify", {"effort": effort if effort != 1 else None}) as lab:
+        trials = Trials(lab.linker, Cells(setting.game.layout), setting.move_timeout)
+        for job, budget in _jobs(setting, varied, MOMENTS * effort):
+            games = trials.done["runs"]
+            try:
+                trials.run(job, budget)
+            except Failed as failed:
+                raise _report(*_shrunk(trials, job, budget, failed, setting.rules)) from failed
+            lab.progress.advance(trials.done["runs"] - games)
+        data = {
+            "game": setting.game.name,
+            "seed": setting.seed,
+            "games": trials.done["runs"],
+            "unfinished": trials.done["unfinished"],
+            "rule_sets": 1 + len(varied),
+            "checks": [{"check": name, "times": trials.done[name], "holds": text} for name, text in CHECKS.items()],
+            "notes": list(_notes(setting, cases, trials)),
+        }
+        return lab.finish(Verification, data)
+
+
+def _pinned(setting: Setting, options: Options) -> set[str]:
+    """The rules that were given, even at their defaults. A cell pins its whole list."""
+    given = options.get("rules") or []
+    sources = given if isinstance(given, list | tuple) else [given]
+    names = {name for source in sources if isinstance(source, Mapping) for name in source}
+    return {*setting.rules.changes, *names, *(name.split(".")[0] for name in names - setting.rules.values.keys())}
+
+
+def _jobs(setting: Setting, varied: list[RuleSet], moments: float) -> Iterator[tuple[Job, int]]:
+    """Each job with its share of the moments. The rules as given get a quarter, and every other job has gifts."""
+    gifts = itertools.cycle(setting.game.gift_names or [None])
+    tables = [[setting.reader.bot("random")], *([setting.bots] if setting.bots else [])]
+    sets = [setting.rules] * max(2, len(varied) // 3, len(setting.bots)) + varied
+    budget = math.ceil(moments / len(sets) / len(tables))
+    for place, rules in enumerate(sets):
+        for bots in tables:
+            players = lineup(rules, bots, gifts if place % 2 else itertools.repeat(None), place)
+            yield Job(rules, players, (setting.seed + place) % 2**63, "fixed"), budget
+
+
+def _shrunk(trials: Trials, job: Job, budget: int, failed: Failed, base: RuleSet) -> tuple[Job, Failed]:
+    """The same fault with as few rules changed as a short search finds. An endless loop isn't run again."""
+    groups = [[name for name, value in job.rules.values.items() if value != base.values[name]]]
+    for _ in range(SHRINKS if failed.check and len(groups[0]) > 1 else 0):
+        if not groups:
+            break
+        names = groups.pop(0)
+        rules = changed(job.rules, {name: base.values[name] for name in names})
+        if rules:
+            simpler = Job(rules, (list(job.lineup) * rules.players)[: rules.players], job.seed, "fixed")
+            try:
+                trials.run(simpler, budget)
+            except Failed as again:
+                if not again.check:
+                    return simpler, again
+                if again.check == failed.check:
+                    job, failed = simpler, again
+                    continue
+        groups += [names[: len(names) // 2], names[len(names) // 2 :]] if len(names) > 1 else []
+    return job, failed
+
+
+def _report(job: Job, failed: Failed) -> Broken:
+    rules = ", ".join(f"{name}={as_text(value)}" for name, value in job.rules.changes.items()) or "the default rules"
+    return Broken(f"{job.game.name} fails the check '{failed.check or 'runs'}', with {rules}.\n{failed}")
+
+
+def _notes(setting: Setting, cases: Cases, trials: Trials) -> Iterator[str]:
+    game, done = setting.game, trials.done
+    if done["unfinished"]:
+        yield f"{done['unfinished']:,} of the {done['runs']:,} games were stopped unfinished, at a cap on their length."
+    if cases.refused:
+        more = f" and {len(cases.refused) - 8} more" if len(cases.refused) > 8 else ""
+        yield f"Not tried, since the game refused them with the other rules: {', '.join(cases.refused[:8])}{more}."
+    if "resample" not in game.hooks and any(field.visibility != "public" for field in trials.cells.fields.values()):
+        yield "The game has hidden fields and no @game.resample, which search needs."

@@ -1,0 +1,109 @@
+"""Plain Python (--no-jit) and compiled code play alike."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from balance.engine.records import Block
+from balance.engine.search.agent import Search
+from balance.engine.state import Array
+from balance.engine.table import Table
+from balance.errors import Broken
+from balance.studies.verify.bench import Bench, events, legal
+from balance.studies.verify.bounds import WRAPS
+from balance.studies.verify.faults import Fault, raised
+from balance.studies.verify.widths import check_widths
+
+USUAL_CAUSES = (
+    "Usual causes are a value that overflows on the way, and adding comparisons of array elements without int()"
+)
+
+
+def _compare(bench: Bench, twin: Block) -> None:
+    plain, state = bench.cells.of_twin(twin.record), bench.state
+    check_widths(bench, plain)
+    bench.done["no-jit"] += 1
+    if found := bench.cells.difference(bench.position(), plain):
+        raise Fault("no-jit", "{} is {} when compiled, and {} under --no-jit. ".format(*found) + USUAL_CAUSES)
+    parts = {
+        "legal actions": (legal(state), legal(twin)),
+        "events": (events(state), events(twin)),
+        "random draws": (state["_streams"], twin["_streams"]),
+        "measures": (state["_tallies"], twin["_tallies"]),
+        "groupings": (state["_marks"], twin["_marks"]),
+    }
+    for name, (compiled, interpreted) in parts.items():
+        if not np.array_equal(compiled, interpreted):
+            raise Fault("no-jit", f"the {name} differ under --no-jit. {USUAL_CAUSES}")
+
+
+def check_both(bench: Bench, saved: Array, plain: Callable[[], None], compiled: Callable[[], None]) -> None:
+    """Do one thing to both forms of a position. The twin goes first, since its errors name a line."""
+    bench.done["bounds"] += 1
+    bench.load_both(saved)
+    WRAPS.read = ""
+    try:
+        plain()
+    except Fault:
+        raise
+    except Exception as error:
+        raise raised(error) from error
+    try:
+        compiled()
+    except Exception as error:
+        check_widths(bench, bench.cells.of_twin(bench.twin.record))
+        raise raised(error) from error
+    _compare(bench, bench.twin)
+    if WRAPS.read:
+        _check_unused(bench, saved, plain, compiled)
+
+
+def _check_unused(bench: Bench, saved: Array, plain: Callable[[], None], compiled: Callable[[], None]) -> None:
+    """What was read at a negative index must make no difference."""
+    try:
+        for instead in (0, 1):
+            bench.load_both(saved)
+            WRAPS.instead = instead
+            plain()
+            compiled()
+            _compare(bench, bench.twin)
+    except Exception as error:
+        raise Fault("bounds", f"it used what it read where {WRAPS.read}") from error
+    finally:
+        WRAPS.instead = None
+
+
+def check_agents_match(bench: Bench, number: int, steps: int) -> None:
+    """Play the opening of a game in both forms, agents and all. A search would take too long as plain Python."""
+    if any(issubclass(layer.cls, Search) for player in bench.job.players for layer in player.bot.layers):
+        return
+    table, plain = bench.table, bench.plain_table()
+    bench.state.update({"_tallies": 0, "_marks": 0, "_streams": 0})
+    bench.moment = "set-up"
+    table.start(number)
+    _plainly(lambda: plain.start(number))
+    for _ in range(steps):
+        _compare(bench, plain.state)
+        if bench.state["ending"]:
+            return
+        seat, decision = int(bench.state["seat"]), int(bench.state["decision"])
+        bench.moment = f"seat {seat}'s decision {bench.game.decisions[decision].name}"
+        table.step()
+        _plainly(plain.step)
+        _compare_choices(table, plain, seat, decision)
+
+
+def _plainly(play: Callable[[], None]) -> None:
+    try:
+        play()
+    except Broken as error:
+        raise raised(error.__cause__ or error) from error
+
+
+def _compare_choices(table: Table, plain: Table, seat: int, decision: int) -> None:
+    one, other = (table.job.game.action_text(decision, int(t.control["action"])) for t in (table, plain))
+    if table.control["action"] != plain.control["action"]:
+        agent = table.seated[seat].name
+        raise Fault(
+            "no-jit", f"the agent {agent} chose {one} when compiled, and {other} under --no-jit. {USUAL_CAUSES}"
+        )

@@ -19,7 +19,7 @@ from .declarations import (
     SABOTAGE,
     Play,
 )
-from .rules import SEATS, Rules
+from .rules import Rules
 from .state import State
 
 
@@ -32,13 +32,12 @@ def list_plays(s: State, r: Rules) -> None:
     bl.allow(s, CIRCLE_WAGONS, affords(locked, supplies, Play.CIRCLE_WAGONS, seat))
     bl.allow(s, BLOCK_BULLETS, affords(locked, supplies, Play.BLOCK_BULLETS, seat))
     bl.allow(s, BLOCK_RAID, affords(locked, supplies, Play.BLOCK_RAID, seat))
-    for place in range(SEATS - 1):
-        if place < players - 1:
-            other = place + (place >= seat)
-            bl.allow(s, bl.act(CONVOY, other), affords(locked, supplies, Play.CONVOY, other))
-            bl.allow(s, bl.act(SABOTAGE, other), affords(locked, supplies, Play.SABOTAGE, other))
-            bl.allow(s, bl.act(RAID, other), affords(locked, supplies, Play.RAID, other))
-            bl.allow(s, bl.act(REFLECT, other), affords(locked, supplies, Play.REFLECT, other))
+    for place in range(players - 1):
+        other = place + (place >= seat)
+        bl.allow(s, bl.act(CONVOY, other), affords(locked, supplies, Play.CONVOY, other))
+        bl.allow(s, bl.act(SABOTAGE, other), affords(locked, supplies, Play.SABOTAGE, other))
+        bl.allow(s, bl.act(RAID, other), affords(locked, supplies, Play.RAID, other))
+        bl.allow(s, bl.act(REFLECT, other), affords(locked, supplies, Play.REFLECT, other))
     bl.allow(s, PASS, must_pass(locked, supplies))
 
 

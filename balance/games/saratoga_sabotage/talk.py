@@ -22,11 +22,10 @@ from .state import NOBODY, State
 def list_announcements(s: State, r: Rules) -> None:
     seat, players = s.seat, s.players
     bl.allow(s, SAY_NOTHING)
-    for place in range(SEATS - 1):
-        if place < players - 1:
-            other = place + (place >= seat)
-            bl.allow(s, bl.act(OFFER_CONVOY, other))
-            bl.allow(s, bl.act(CALL_RAID, other))
+    for place in range(players - 1):
+        other = place + (place >= seat)
+        bl.allow(s, bl.act(OFFER_CONVOY, other))
+        bl.allow(s, bl.act(CALL_RAID, other))
 
 
 def announce(s: State, action: int) -> None:

@@ -5,7 +5,7 @@ from balance.games.wasteland_combat import fight
 
 from .maps import tile_name
 from .rules import Rules, prepare
-from .state import PIECES, ZOMBIES, State
+from .state import PIECES, State
 from .tables import BUILDINGS, CARDS, EVENTS, RESOURCES, TERRAINS
 
 game = bl.Game(
@@ -25,12 +25,8 @@ game = bl.Game(
 game.prepare(prepare)
 
 
-def owner_name(owner: int) -> str:
-    return "the zombie side" if owner == ZOMBIES else f"seat {owner}"
-
-
 LAND, EVENT_LUCK, CARD_LUCK = game.luck("map"), game.luck("events"), game.luck("player_cards")
-ZOMBIE_LUCK, RADIATION_LUCK = game.luck("zombies"), game.luck("radiation")
+ZOMBIE_LUCK, RADIATION_LUCK, FOOTING_LUCK = game.luck("zombies"), game.luck("radiation"), game.luck("footing")
 
 GROUPS = ("wounded", "idle", "scavenger", "worker", "party")
 WOUNDED, IDLE, SCAVENGER, WORKER, MARCHER = range(5)

@@ -17,9 +17,10 @@ BRIDGE = GONE + 1  # placed like a building, but nobody's
 MAX_PIECES, MAX_PARTIES, MAX_SIEGES = 32, 4, 12
 MAX_GROUP = 500  # the most survivors in a party, or out scavenging
 
-# A piece's flags. All but the first are cleared when its owner's turn starts.
+# A piece's flags. NEW and MOVED last until its owner's turn ends, and LENT and ARMING until the next one starts.
 UNFINISHED, NEW, MOVED, LENT, ARMING = 1, 2, 4, 8, 16
 
+FROM_SCAVENGING, FROM_GATHERING, FROM_BUILDINGS = range(3)
 EVENT_DECK, PLAYER_DECK = 0, 1
 OWNER, PIECE, STAKE = 0, 1, 2  # what is kept of each side of an unfinished fight
 
@@ -36,7 +37,9 @@ class Layer(IntEnum):
     TAKEN = 6  # by a base, or by a building that doesn't share
     RADIATION = 7
     GATHERED = 8  # this round
-    CHOICE = 9  # the tiles on offer at a decision
+    SETTLE = 9  # terrain that allows a base
+    BLOCKED = 10  # where the party on the move would have to stop
+    CHOICE = 11  # the tiles on offer at a decision
 
 
 class Stage(IntEnum):
@@ -51,14 +54,13 @@ class Stage(IntEnum):
     MARKET = 6
     CONSUME = 7
     SACRIFICE = 8
-    PLAN = 9
-    RESUME = 10
+    RESUME = 9
+    REGROUP = 10
     ACT = 11
-    ARM = 12
-    THROW = 13
-    END_TURN = 14
-    HORDES = 15
-    END_ROUND = 16
+    FIGHT = 12
+    END_TURN = 13
+    HORDES = 14
+    END_ROUND = 15
 
 
 class State(FightState):
@@ -91,6 +93,7 @@ class State(FightState):
     hired: bl.Array = bl.public(SEATS, bits=16)
     bought: bl.Array = bl.public(SEATS)
     combat_cards: bl.Array = bl.public(SEATS, bits=8)
+    promised: bl.Array = bl.public(SEATS, bits=8)  # 1 + a building that a study has given, until it is placed
     stock: bl.Array = bl.public(SEATS, GOODS)
     income: bl.Array = bl.public(SEATS, 3)  # resources so far from scavenging, gathering and buildings
 
@@ -124,7 +127,7 @@ class State(FightState):
     # Fights
     fighter: bl.Array = bl.public(2, bits=8)
     fighting: bl.Array = bl.public(2, bits=8)  # each side's piece
-    side: int = bl.public(bits=8)  # the next to be asked
+    beat: int = bl.public(bits=8)  # how far a throw has got
     throws: int = bl.public(bits=16)
     siege_count: int = bl.public(bits=8)
     sieges: bl.Array = bl.public(MAX_SIEGES, 2, 3, bits=16)  # unfinished fights

@@ -1,4 +1,4 @@
-"""The dice of a Wasteland fight. `wasteland` and `wasteland-combat` both borrow these declarations and play this code."""
+"""The dice of a Wasteland fight. `wasteland` and `wasteland-combat` both borrow these declarations and this code."""
 
 from enum import IntEnum
 

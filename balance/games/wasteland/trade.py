@@ -1,0 +1,137 @@
+"""Trading resources, and renting out a turn's use of an idle building."""
+
+import balance as bl
+
+from . import consumption, declarations as d, pieces, production, story, tables as t
+from .rules import Rules
+from .state import LENT, Stage, State
+
+AMOUNTS = [*range(1, 11), 15, 20, 30, 40, 50]  # of one resource in one proposal
+
+
+def open_to(s: State, r: Rules, seat: int) -> bool:
+    """Whether the mover may still make a seat a proposal this turn."""
+    return bool(r.trading and s.survivors[seat] > 0 and s.approached >> seat & 1 == 0)
+
+
+def allow_trades(s: State, r: Rules) -> None:
+    for seat in range(s.players):
+        bl.allow(s, bl.act(d.TRADE, seat), open_to(s, r, seat))
+
+
+def market(s: State, r: Rules) -> None:
+    """A player who is about to go short may trade first."""
+    s.stage = Stage.CONSUME
+    for good in range(t.MEDICINE + 1 if r.trading else 0):
+        if consumption.shortfall(s, s.mover, good):
+            bl.ask(s, s.mover, d.MARKET)
+
+
+@d.MARKET.options
+def list_partners(s: State, r: Rules) -> None:
+    bl.allow(s, d.PASS)
+    allow_trades(s, r)
+
+
+@d.MARKET.play
+def choose_partner(s: State, r: Rules, action: int) -> None:
+    if action != d.PASS:
+        s.stage = Stage.MARKET
+        approach(s, bl.arg(action))
+
+
+def approach(s: State, partner: int) -> None:
+    s.approached |= 1 << partner
+    s.partner, s.rented = partner, -1
+    for good in range(t.GOODS):
+        s.terms[good] = 0
+    bl.ask(s, s.mover, d.OFFER)
+
+
+def is_idle(s: State, r: Rules, owner: int, piece: int) -> bool:
+    """Whether a building takes workers, has none, and hasn't been rented since its owner's last turn began."""
+    if not pieces.usable(s, owner, piece) or s.crew[owner, piece] or s.flags[owner, piece] & LENT:
+        return False
+    return bool(r.buildings[s.kind[owner, piece], t.WORKERS] > 0)
+
+
+def spare_hands(s: State, tenant: int) -> int:
+    acting = tenant == s.mover and s.stage == Stage.ACT
+    return int(min(s.idle[tenant], s.hands) if acting else s.idle[tenant])
+
+
+def allow_terms(s: State, r: Rules, giver: int, taker: int, hand_over: int, lease: int) -> None:
+    """List what one side could put in, with the kinds of action for its resources and its buildings."""
+    for good in range(t.GOODS):
+        most = s.stock[giver, good] if s.terms[good] == 0 else 0
+        for place in range(len(AMOUNTS)):
+            if AMOUNTS[place] > most:
+                break
+            bl.allow(s, bl.act(hand_over, good, AMOUNTS[place]))
+    for piece in range(s.slots[giver] if s.rented < 0 and spare_hands(s, taker) else 0):
+        if is_idle(s, r, giver, piece):
+            kind = s.kind[giver, piece]
+            bl.allow(s, bl.act(lease, kind, piece, 0))
+            bl.allow(s, bl.act(lease, kind, piece, 1), kind == t.WORKSHOP)
+
+
+@d.OFFER.options
+def list_terms(s: State, r: Rules) -> None:
+    """A proposal is put together a term at a time. To pass is to drop it."""
+    terms = int(s.rented >= 0)
+    for good in range(t.GOODS):
+        terms |= s.terms[good]
+    bl.allow(s, d.PASS)
+    bl.allow(s, d.PROPOSE, terms != 0)
+    allow_terms(s, r, s.mover, s.partner, d.GIVE, d.LEND)
+    allow_terms(s, r, s.partner, s.mover, d.WANT, d.RENT)
+
+
+@d.OFFER.play
+def add_term(s: State, r: Rules, action: int) -> None:
+    kind = bl.kind(action)
+    if kind == d.PASS:
+        return
+    if kind == d.PROPOSE:
+        tell_terms(s)
+        bl.ask(s, s.partner, d.ANSWER)
+        return
+    if kind <= d.WANT:
+        s.terms[bl.arg(action, 0)] = bl.arg(action, 1) if kind == d.WANT else -bl.arg(action, 1)
+    else:
+        s.landlord = s.partner if kind == d.RENT else s.mover
+        s.rented, s.rented_for = bl.arg(action, 1), bl.arg(action, 2)
+    bl.ask(s, s.mover, d.OFFER)
+
+
+def tell_terms(s: State) -> None:
+    for good in range(t.GOODS):
+        if s.terms[good]:
+            bl.emit(s, story.TERM, s.mover, s.partner, int(s.terms[good] > 0), good, abs(s.terms[good]))
+    if s.rented >= 0:
+        bl.emit(s, story.LEASE, s.mover, s.partner, int(s.landlord == s.partner), s.kind[s.landlord, s.rented])
+
+
+@d.ANSWER.play
+def answer(s: State, r: Rules, action: int) -> None:
+    bl.emit(s, story.ANSWERS, s.partner, a=action)
+    if action == d.YES:
+        bl.tally(s, d.TRADES)
+        for good in range(t.GOODS):
+            s.stock[s.mover, good] += s.terms[good]
+            s.stock[s.partner, good] -= s.terms[good]
+        if s.rented >= 0:
+            work_rented(s, r, s.mover + s.partner - s.landlord)
+
+
+def work_rented(s: State, r: Rules, tenant: int) -> None:
+    """The tenant's idle survivors work the building at once, and are away until the tenant's next turn."""
+    kind = s.kind[s.landlord, s.rented]
+    workers = min(spare_hands(s, tenant), r.buildings[kind, t.WORKERS])
+    s.idle[tenant] -= workers
+    s.hired[tenant] += workers
+    if tenant == s.mover and s.stage == Stage.ACT:
+        s.hands -= workers
+    s.flags[s.landlord, s.rented] |= LENT
+    bl.tally(s, d.RENTALS)
+    production.operate(s, r, tenant, kind, s.tile[s.landlord, s.rented], workers, s.rented_for)

@@ -12,6 +12,21 @@ class _Bar(tqdm):  # type: ignore[type-arg]
     monitor_interval = 0
 
 
+class _LogBar(_Bar):
+    """For a file or a pipe, where a line can't be redrawn."""
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if msg is None:
+            print(self, file=sys.stderr, flush=True)
+
+    def close(self) -> None:
+        self.disable = True
+
+    @classmethod
+    def write(cls, s: str, *_: object, **__: object) -> None:
+        print(s, file=sys.stderr, flush=True)
+
+
 _Bar.set_lock(threading.RLock())  # the default lock needs shared memory, which a container may lack
 
 
@@ -19,7 +34,7 @@ class Progress:
     def __init__(self, shown: bool) -> None:
         live = sys.stderr.isatty() or "ipykernel" in sys.modules
         self._shown, self._compiling = shown, ""
-        self._bar = _Bar(
+        self._bar = (_Bar if live else _LogBar)(
             total=0,
             unit=" games",
             unit_scale=True,

@@ -37,6 +37,10 @@ class Line:
         return value_text(*self.vary.values()) if len(self.vary) == 1 else settings_text(self.vary)
 
 
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
 class Outline:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self.data, self.about, self.measure, self.reference = data, data["about"], data["measure"], data["reference"]
@@ -114,7 +118,7 @@ class Outline:
         parts += [f"too close to call at {unclear:,}"] if unclear else []
         return (
             f"{self.subject} runs from {least} to {most} as {self.varying}. "
-            f"It is {there} under {base}; of the {len(self.others):,} other settings, it is {', and '.join(parts)}."
+            f"It is {there} under {base}; of the {len(self.others):,} other settings, it is {_listed(parts)}."
         )
 
     def _extremes(self) -> str:

@@ -15,7 +15,7 @@ Detail = Sequence[tuple[Line, Mapping[str, Any]]]
 TABLE_ROWS = 2000
 FIXED_BOTS = (
     "These bots play the same way under every setting, and people adapt. A gap may only show which bot fits a "
-    "setting worst, so this report names no best rules. `balance sweep --adapt` lets the bots adjust."
+    "setting worst, so this report names no best rules. Add --adapt to let the bots adjust."
 )
 
 

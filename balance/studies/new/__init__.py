@@ -1,0 +1,67 @@
+"""Starting a game or an agent of one's own, as a short file that already runs."""
+
+import importlib.util
+import keyword
+import re
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from balance.engine.loading import load_game
+from balance.engine.ruleset import RuleSet
+from balance.engine.specs import AgentReader
+from balance.errors import BadInput
+from balance.studies.new.outline import outline
+
+
+def new_game(name: str) -> list[str]:
+    """Write NAME.py in the current folder, and return the commands to try."""
+    name = _checked(name)
+    _write(name, "game", name=name)
+    return [f"balance {command} {name}.py" for command in ("replay", "verify", "sweep")]
+
+
+def new_agent(name: str, game: str) -> list[str]:
+    """Write NAME.py in the current folder, and return the commands to try."""
+    name = _checked(name)
+    cls = "".join(word[:1].upper() + word[1:] for word in re.split("[-_]", name))
+    if keyword.iskeyword(cls):
+        raise BadInput(f"{cls} is a word of Python's own. Choose another name.")
+    loaded = load_game(game)
+    rival = "heuristic" if "heuristic" in AgentReader(loaded).known else "random"
+    agents = ",".join([f"{name}.py:{name}", *[rival] * (RuleSet(loaded).players - 1)])
+    commands = [shlex.join(["balance", command, loaded.source, "--agents", agents]) for command in ("run", "replay")]
+    shown = {"command": commands[0], "source": shlex.quote(loaded.source), "game": loaded.name}
+    in_docstring = {key: text.replace("\\", "\\\\").replace('"', '\\"') for key, text in shown.items()}
+    _write(name, "agent", cls=cls, **in_docstring, **outline(loaded))
+    return commands
+
+
+def _checked(name: str) -> str:
+    name = name.removesuffix(".py")
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*", name[:61]) or len(name) > 60:
+        raise BadInput(
+            f"{name[:60]!r} can't be a name. Start with a letter, and use up to 60 letters, digits, _ and -. "
+            "The file goes in the current folder."
+        )
+    if not Path(f"{name}.py").exists() and (name in sys.modules or _is_installed(name)):
+        raise BadInput(f"{name}.py would hide the Python module {name}. Choose another name.")
+    return name
+
+
+def _is_installed(name: str) -> bool:
+    found = importlib.util.find_spec(name)
+    return found is not None and found.origin is not None
+
+
+def _write(stem: str, template: str, /, **values: Any) -> None:
+    source = Path(__file__).with_name(f"{template}.py.j2").read_text(encoding="utf-8")
+    text = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True).render(values)
+    try:
+        with open(f"{stem}.py", "x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise BadInput(f"{stem}.py is already here. Choose another name, or move that file.") from None

@@ -70,9 +70,6 @@ def bid(s: State, r: Rules, card: int) -> None:
         bl.ask(s, s.seat + 1, BID)
         return
     award_prize(s)
-    for seat in range(s.players):
-        s.hand[seat] ^= 1 << s.bid[seat]
-        s.bid[seat] = 0
     s.length += 1
     if cards_left(s, r):
         turn_up_prize(s, r)
@@ -81,16 +78,16 @@ def bid(s: State, r: Rules, card: int) -> None:
 
 
 def award_prize(s: State) -> None:
-    highest, winner = 0, -1
+    """Reveal and spend the bids. A single highest one takes the prize."""
+    highest = second = winner = 0
     for seat in range(s.players):
-        bl.emit(s, BIDS, seat, a=s.bid[seat])
-        winner = seat if s.bid[seat] > highest else -1 if s.bid[seat] == highest else winner
-        highest = max(highest, s.bid[seat])
-    if winner < 0:
-        bl.emit(s, TIED)
-    else:
-        s.score[winner] += s.prize
-        bl.emit(s, TAKES, winner, a=s.score[winner])
+        card, s.bid[seat] = s.bid[seat], 0
+        s.hand[seat] ^= 1 << card
+        bl.emit(s, BIDS, seat, a=card)
+        winner = seat if card > highest else winner
+        highest, second = max(highest, card), max(second, min(highest, card))
+    s.score[winner] += s.prize * (highest > second)
+    bl.emit(s, TAKES if highest > second else TIED, winner, a=s.score[winner])
 
 
 @game.resample

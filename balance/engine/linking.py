@@ -107,9 +107,10 @@ class Linker:
                 layout = game.layout
             else:
                 functions, layout = policies(cls, game), agent_schema(cls).layout
-                if cls is Search and (heuristic := known_agents(game).get("heuristic")):  # which may roll out for it
-                    functions |= {f"rollout {name}": f for name, f in policies(heuristic, game).items()}
             parts = [(name, self._freezer.function(f).digest) for name, f in sorted(functions.items())]
+            heuristic = known_agents(game).get("heuristic") if cls is Search else None
+            if heuristic and heuristic is not Search:  # it may play the search's rollouts
+                parts.append((self.fingerprint(game, heuristic), repr(agent_schema(heuristic).defaults())))
             return hashlib.sha256(repr((parts, layout.fields)).encode()).hexdigest()[:16]
 
         return self._once(("fingerprint", game, cls), digest)  # type: ignore[no-any-return]

@@ -11,6 +11,7 @@ from balance.engine.dual import mix, wrapping_add
 from balance.engine.kernel.search.room import MAX_PATH, edge_at, edges_for, node_at, slots_for
 
 STRIDE = 7919  # a prime above any count of actions: steps of it reach each action once, well spread
+ROOT_LOG = [math.sqrt(math.log(max(n, 1))) for n in range(2048)]
 
 
 def clear_trees(w: Any, budget: int, seats: int) -> None:
@@ -49,13 +50,14 @@ def _tried_nth(node: Any, count: int, nth: int) -> int:
 def _most_promising(w: Any, node: Any, count: int, place: int, exploration: float) -> int:
     """The place with the highest upper confidence bound. The scan starts at `place`, which so wins ties."""
     width = exploration * (w.highest - w.lowest) if w.highest > w.lowest else 1.0
-    reach = width * math.sqrt(math.log(node.available))
+    visits = node.available
+    reach = width * (ROOT_LOG[visits] if visits < len(ROOT_LOG) else math.sqrt(math.log(visits)))
     best, best_bound = place, -math.inf
     for _ in range(count):
         edge = edge_at(w, node.edges + place)
         bound = edge.mean + reach * edge.doubt
-        best = place if bound > best_bound else best
-        best_bound = max(best_bound, bound)
+        if bound > best_bound:
+            best, best_bound = place, bound
         place = place + 1 if place + 1 < count else 0
     return best
 

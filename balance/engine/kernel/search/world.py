@@ -40,13 +40,16 @@ def _hash_words(t: Any, w: Any, s: Any) -> int:
         look(t, w.state, t.sight, s.seat)
         view, keep = words_at(t.sight, t.words), -1
     total = GOLDEN
-    for index in range(FIRST_WORD, SCORE_WORD + t.seats):  # shares and utilities are 0 until the end
+    for index in range(FIRST_WORD, SCORE_WORD):
         total = _stirred(total, view[index])
+    scores = legal = GOLDEN  # chains of their own, which the processor works on side by side
+    for seat in range(t.seats):  # shares and utilities are 0 until the end
+        scores = _stirred(scores, s.score[seat])
     for index in range(FIRST_OWN_WORD, t.words):
         total = _stirred(total, view[index] & (mask[index] | keep))
     for place in range(s._count):
-        total = _stirred(total, s._legal[place])
-    return total
+        legal = _stirred(legal, s._legal[place])
+    return _stirred(_stirred(total, scores), legal)
 
 
 def _stirred(total: int, word: int) -> int:

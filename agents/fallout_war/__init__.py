@@ -2,6 +2,7 @@
 
 from .bidders import AllIn, FixedBidder, MixedBidder, NeverBid, RangeBidder, RoundBidder, ShareBidder, ValueBidder
 from .fighters import Aggressor, Bluffer, LeaderHunter, Opportunist, Pacifist
+from .fitted import FittedBidder
 from .heuristic import FoodHoarder, Heuristic, MonumentHoarder, TechnologyHoarder, WeaponHoarder
 from .traders import HonestTrader, Liar, NoTrader
 
@@ -9,6 +10,7 @@ __all__ = [
     "Aggressor",
     "AllIn",
     "Bluffer",
+    "FittedBidder",
     "FixedBidder",
     "FoodHoarder",
     "Heuristic",

@@ -4,7 +4,7 @@ import balance as bl
 from balance.games.fallout_war import SEATS, BidLoss, Rules, State
 from balance.games.fallout_war.declarations import LEFT, PLAY, RIGHT, STOP
 
-from .worth import _Valuer, backs_worth, colour_worths, pile_worth
+from .worth import Worths, _Valuer, colour_worths, pile_worth, taste_of
 
 
 def raise_to(view: State, seat: int, limit: float) -> int:
@@ -86,7 +86,7 @@ class RangeBidder(bl.Agent):
         return raise_to(view, self.seat, affordable(view, rules, self.seat, float(self.limit)))
 
 
-def fair_bid(view: State, rules: Rules, seat: int, taste: bl.Array, prizes: bl.Array, chance: float) -> float:
+def fair_bid(view: State, rules: Rules, seat: int, taste: Worths, prizes: bl.Array, chance: float) -> float:
     """The bid that just repays itself if it beats each rival with some chance. `prizes` is room to work in.
 
     It is the expected worth of the pile so won, less that of the pile which a bid of nothing gets.
@@ -145,7 +145,7 @@ class MixedBidder(_Valuer):
 def planned_bid(bot: MixedBidder, view: State, rules: Rules) -> float:
     chance = 0.5 + bot.variety * (bl.uniform(bot) - 0.5)
     return affordable(
-        view, rules, bot.seat, bot.boldness * fair_bid(view, rules, bot.seat, bot.taste, bot.prizes, chance)
+        view, rules, bot.seat, bot.boldness * fair_bid(view, rules, bot.seat, taste_of(bot), bot.prizes, chance)
     )
 
 
@@ -159,7 +159,7 @@ class _Picker(_Valuer):
     """Takes the best pile or half, and cuts a cake evenly."""
 
     def pick(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        worths = colour_worths(view, rules, self.seat, self.taste)
+        worths = colour_worths(view, rules, self.seat, taste_of(self))
         best, most = 0, -1.0
         for pile in legal:
             worth = pile_worth(view, rules, pile, worths)
@@ -168,12 +168,15 @@ class _Picker(_Valuer):
         return best
 
     def cut(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return 1 - better_half(view, rules, self.seat, self.taste)
+        return 1 - better_half(view, rules, self.seat, taste_of(self))
 
     def choose(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return better_half(view, rules, self.seat, self.taste)
+        return better_half(view, rules, self.seat, taste_of(self))
 
 
-def better_half(view: State, rules: Rules, seat: int, taste: bl.Array) -> int:
+def better_half(view: State, rules: Rules, seat: int, taste: Worths) -> int:
     worths = colour_worths(view, rules, seat, taste)
-    return LEFT if backs_worth(view.halves, LEFT, worths) > backs_worth(view.halves, RIGHT, worths) else RIGHT
+    lead = 0.0
+    for colour in range(len(worths)):
+        lead += worths[colour] * (view.halves[LEFT, colour] - view.halves[RIGHT, colour])
+    return LEFT if lead > 0 else RIGHT

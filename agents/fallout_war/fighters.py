@@ -28,7 +28,7 @@ from balance.games.fallout_war.cards import (
 )
 from balance.games.fallout_war.declarations import COLOUR, PASS, PLAY, REFUSE, STOP, YIELD
 
-from .worth import _Valuer, cheapest, colour_worths, item_worth, last_use, mean_value, sees
+from .worth import _Valuer, appraise, cheapest, colour_worths, last_use, mean_value, sees, taste_of, worth
 
 
 def hand_points(view: State, rules: Rules, seat: int, holder: int) -> float:
@@ -143,14 +143,13 @@ class _Soldier(_Valuer):
             view, rules, self.seat, target, DEFENDER
         )
         limit = self.greed * defeat_cost(view, rules, target, max(1.0, edge))
-        worths = colour_worths(view, rules, self.seat, self.taste)
+        worths = colour_worths(view, rules, self.seat, taste_of(self))
         best, most = 0, -1e9
         for action in legal:
             item = item_of(action)
-            worth = (
-                float(-item) if item < 0 else worths[item] * (1.0 if item == MONUMENTS else 0.7)
-            )  # it gets the worst
-            appeal = worth if worth <= limit else -worth
+            # A target gives up its poorest card of the colour.
+            gain = float(-item) if item < 0 else worths[item] * (1.0 if item == MONUMENTS else 0.7)
+            appeal = gain if gain <= limit else -gain
             if appeal > most:
                 best, most = action, appeal
         return best
@@ -158,10 +157,10 @@ class _Soldier(_Valuer):
     def answer(self, view: State, rules: Rules, legal: bl.Array) -> int:
         attacker, price = view.sides[ATTACKER], float(-view.demanded)
         if view.demanded >= 0:
-            price = 1e9
+            price, prices = 1e9, appraise(view, rules, self.seat, 1, taste_of(self))
             for face in range(FIRST_FACE[view.demanded], FIRST_FACE[view.demanded + 1]):
                 if view.hand[self.seat, face]:
-                    price = min(price, item_worth(view, rules, self.seat, face, 1, self.taste))
+                    price = min(price, worth(prices, face))
         elif rules.eliminate_at_zero and price >= view.score[self.seat]:
             return REFUSE
         deficit = power(view, rules, self.seat, attacker, ATTACKER) - power(view, rules, self.seat, self.seat, DEFENDER)
@@ -201,13 +200,11 @@ class _Soldier(_Valuer):
         return STOP if keeps or rules.bunker_saves == 0 else PLAY
 
     def loot(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        worths = colour_worths(view, rules, self.seat, self.taste)
+        worths = colour_worths(view, rules, self.seat, taste_of(self))
+        prices = appraise(view, rules, self.seat, 0, taste_of(self))
         best, most = 0, -1.0
         for action in legal:
-            which = bl.arg(action)
-            worth = (
-                worths[which] if bl.kind(action) == COLOUR else item_worth(view, rules, self.seat, which, 0, self.taste)
-            )
-            if worth > most:
-                best, most = action, worth
+            gain = worths[bl.arg(action)] if bl.kind(action) == COLOUR else worth(prices, bl.arg(action))
+            if gain > most:
+                best, most = action, gain
         return best

@@ -5,11 +5,10 @@ from balance.games.fallout_war import Rules, State
 from balance.games.fallout_war.cards import (
     BUNKER,
     COLOUR_NAMES,
-    COLOUR_OF,
+    FISSION,
     FOOD,
     FOOD_3,
     IRRIGATION,
-    MONUMENT,
     MONUMENTS,
     TECHNOLOGY,
     WEAPON_1,
@@ -17,15 +16,18 @@ from balance.games.fallout_war.cards import (
     WEAPONS,
 )
 
-Worths = tuple[float, float, float, float]  # of one unseen card of each colour
+# What warding off hunger adds to a food card; what a point of food and of weapons is worth; and what an
+# irrigation, a fission, a bunker and a monument are.
+Prices = tuple[float, float, float, float, float, float, float]
+Worths = tuple[float, float, float, float]  # by colour: a bot's tastes, or what one unseen card is worth
 
+PLAIN = (1.0, 1.0, 1.0, 1.0)
 WEAPON_POINT = 0.9
 
 
 def tastes(default: str) -> bl.Array:
-    weights: bl.Array = bl.numbers(
-        default, 0.0, 5.0, "how much it prizes each colour, 1 being fair", labels=COLOUR_NAMES
-    )
+    meaning = "how much it prizes each colour, 1 being fair"
+    weights: bl.Array = bl.numbers(default, 0.0, 5.0, meaning, labels=COLOUR_NAMES)
     return weights
 
 
@@ -33,8 +35,12 @@ class _Valuer(bl.Agent):
     taste: bl.Array = tastes("1-1-1-1")
 
 
+def taste_of(bot: _Valuer) -> Worths:
+    return bot.taste[0], bot.taste[1], bot.taste[2], bot.taste[3]
+
+
 def sees(view: State, seat: int, other: int) -> bool:
-    return bool(seat == other or view.shown[other] >> seat & 1)
+    return (view.shown[other] | 1 << other) >> seat & 1 != 0
 
 
 def last_use(view: State, rules: Rules) -> bool:
@@ -44,74 +50,72 @@ def last_use(view: State, rules: Rules) -> bool:
 
 def mean_value(rules: Rules, colour: int) -> float:
     """The mean printed value of a food card or a weapon."""
-    return float(rules.colour_points[colour] / max(1, rules.colour_copies[colour]))
+    return float(rules.mean_thousandths[colour] * 0.001)
 
 
-def monument_worth(view: State, rules: Rules, seat: int, held: int) -> float:
-    """Its income, and its part in the bonus, which is greatest in a close race."""
+def appraise(view: State, rules: Rules, seat: int, held: int, taste: Worths) -> Prices:
+    """What one more card is worth to a seat or, with `held` at 1, what one that it holds is.
+
+    A monument is worth its income and its part in the bonus, which is greatest in a close race.
+    """
     rival = 0
     for other in range(view.players):
-        rival = max(rival, view.backs[other, MONUMENTS] if other != seat else 0)
+        if other != seat:
+            rival = max(rival, view.backs[other, MONUMENTS])
     later = view.last_round - view.round
     gap = abs(view.backs[seat, MONUMENTS] - held + 0.5 - rival) - 0.5
-    return float(
-        rules.monument_income * (later + 1) + rules.monument_bonus * 0.5 / (1 + 0.3 * later + gap * gap / (1 + later))
-    )
-
-
-def face_worth(view: State, rules: Rules, seat: int, face: int, held: int) -> float:
-    """What one more card is worth to a seat or, with `held` at 1, what one that it holds is."""
-    if face <= FOOD_3:
-        return float(face + (rules.hunger if view.backs[seat, FOOD] <= held else 0))
-    if face <= WEAPON_3:
-        return (face - WEAPON_1 + 1) * WEAPON_POINT
-    if face == MONUMENT:
-        return monument_worth(view, rules, seat, held)
-    if face == BUNKER:
-        return 0.7 * min(rules.bunker_saves, rules.spoils)
-    colour, factor = (FOOD, rules.irrigation_factor) if face == IRRIGATION else (WEAPONS, rules.fission_factor)
-    usable = 1.2 if view.backs[seat, colour] else 0.3 if last_use(view, rules) else 0.9
-    return (factor - 1) * mean_value(rules, colour) * usable * (1.0 if face == IRRIGATION else 0.6)
-
-
-def item_worth(view: State, rules: Rules, seat: int, item: int, held: int, taste: bl.Array) -> float:
-    """The worth of a face, or of minus a number of survivors, to a bot with tastes."""
-    return float(-item if item < 0 else face_worth(view, rules, seat, item, held) * taste[COLOUR_OF[item]])
-
-
-def colour_worths(view: State, rules: Rules, seat: int, taste: bl.Array) -> Worths:
-    technology = 0.0
-    for face in range(IRRIGATION, MONUMENT):
-        technology += rules.copies[face] * face_worth(view, rules, seat, face, 0)
+    race = 0.5 * (1 + later) / ((1 + 0.3 * later) * (1 + later) + gap * gap)
+    idle = 0.3 if last_use(view, rules) else 0.9  # technology with no card to play it on
+    irrigation = (rules.irrigation_factor - 1) * mean_value(rules, FOOD) * (1.2 if view.backs[seat, FOOD] else idle)
+    fission = (rules.fission_factor - 1) * mean_value(rules, WEAPONS) * (1.2 if view.backs[seat, WEAPONS] else idle)
     return (
-        taste[FOOD] * (mean_value(rules, FOOD) + (0 if view.backs[seat, FOOD] else 0.5 * rules.hunger)),
-        taste[WEAPONS] * mean_value(rules, WEAPONS) * WEAPON_POINT,
-        taste[TECHNOLOGY] * technology / max(1, rules.colour_copies[TECHNOLOGY]),
-        taste[MONUMENTS] * monument_worth(view, rules, seat, 0),
+        rules.hunger * 1.0 * (view.backs[seat, FOOD] <= held),
+        taste[FOOD],
+        taste[WEAPONS] * WEAPON_POINT,
+        taste[TECHNOLOGY] * irrigation,
+        taste[TECHNOLOGY] * fission * 0.6,
+        taste[TECHNOLOGY] * min(rules.bunker_saves, rules.spoils) * 0.7,
+        taste[MONUMENTS] * (rules.monument_income * (later + 1) + rules.monument_bonus * race),
     )
 
 
-def backs_worth(backs: bl.Array, row: int, worths: Worths) -> float:
-    return float(
-        backs[row, 0] * worths[0] + backs[row, 1] * worths[1] + backs[row, 2] * worths[2] + backs[row, 3] * worths[3]
+def worth(prices: Prices, item: int) -> float:
+    """The worth of a face, or of minus a number of survivors."""
+    hunger, food, weapon, irrigation, fission, bunker, monument = prices
+    if item < 0:
+        return -1.0 * item
+    if item <= FOOD_3:
+        return hunger + food * item
+    if item <= WEAPON_3:
+        return weapon * (item - WEAPON_1 + 1)
+    return irrigation if item == IRRIGATION else fission if item == FISSION else bunker if item == BUNKER else monument
+
+
+def colour_worths(view: State, rules: Rules, seat: int, taste: Worths) -> Worths:
+    hunger, food, weapon, irrigation, fission, bunker, monument = appraise(view, rules, seat, 0, taste)
+    technology = rules.irrigation_cards * irrigation + rules.fission_cards * fission + rules.bunker_cards * bunker
+    return (
+        food * mean_value(rules, FOOD) + 0.5 * hunger,
+        weapon * mean_value(rules, WEAPONS),
+        technology / max(1, rules.colour_copies[TECHNOLOGY]),
+        monument,
     )
 
 
 def pile_worth(view: State, rules: Rules, pile: int, worths: Worths) -> float:
-    if rules.pile_colours_visible:
-        return backs_worth(view.pile_backs, pile, worths)
     total, cards = 0.0, 0
     for colour in range(len(worths)):
-        total += rules.colour_copies[colour] * worths[colour]
-        cards += rules.colour_copies[colour]
-    return float(view.pile_size[pile] * total / max(1, cards))
+        count = view.pile_backs[pile, colour] if rules.pile_colours_visible else rules.colour_copies[colour]
+        total += count * worths[colour]
+        cards += count
+    return total if rules.pile_colours_visible else float(view.pile_size[pile] * total / max(1, cards))
 
 
 def cheapest(view: State, rules: Rules, seat: int, faces: bl.Array) -> int:
     """Of some faces in hand, the one that a seat would miss least."""
-    best, least = 0, 1e9
-    for face in faces:
-        worth = face_worth(view, rules, seat, face, 1)
-        if worth < least:
-            best, least = face, worth
+    prices = appraise(view, rules, seat, 1, PLAIN)
+    best: int = faces[0]
+    for index in range(1, len(faces)):
+        if worth(prices, faces[index]) < worth(prices, best):
+            best = faces[index]
     return best

@@ -26,6 +26,15 @@ game = bl.Game(
     sweep={"piles": "5-3-3-1,6-4-4-2"},
     sweep_games=400_000,
     headline="spread.bid_rank",
+    adapt=bl.Adapt(
+        ["heuristic+fitted-bidder"],
+        parameters=["fitted-bidder.bids"],
+        games=36_000,
+        least="spread.bid_rank",
+        floors={"mean_bid": 1},
+        landmarks={"piles": {"5-3-3-1": "first playtest", "6-4-4-2": "printed", "4-4-4-4": "control"}},
+        habits={"never bidding": "bid=0"},
+    ),
     cards={
         **{f"{colour}_{value}": f"{colour}_cards.{value}" for colour in ("food", "weapon") for value in (1, 2, 3)},
         **{name: f"{name}_cards" for name in (*FACE_NAMES[-4:], "spoiled_food", "doomsday")},

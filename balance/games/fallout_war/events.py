@@ -4,7 +4,7 @@ from .cards import backs_text, cards_text, demand_text, faces_text, item_text, s
 from .declarations import PLACES, game
 
 GETS = game.event("{actor} gets {a}", a=faces_text)
-HANDS_OVER = game.event("{actor} hands {target} {a}", a=item_text)
+HANDS_OVER = game.event("{actor} hands {a} to {target}", a=item_text)
 IS_OUT = game.event("{actor} has no survivors, and is out")
 
 ROUND_BEGINS = game.event("Round {a} begins")
@@ -38,7 +38,7 @@ SHELTERS = game.event("{actor} plays a bunker")
 LOOTS = game.event("{actor} takes {a} from {target}", a=demand_text)
 
 IRRIGATES = game.event("{actor} irrigates {a}, and gains {b}", a=item_text, b=survivors_text)
-REDEEMS = game.event("{actor} gains {a} from food and {b} from monuments, and has {c}", c=survivors_text)
+REDEEMS = game.event("{actor} redeems food for {a}, gains {b} from monuments, and has {c}", c=survivors_text)
 STARVES = game.event("{actor} has no food, and loses {a}", a=survivors_text)
 CATCHES_UP = game.event("{actor} has the fewest survivors, and gains {a}")
 GETS_BONUS = game.event("{actor} has the most monuments, and gains {a}", a=survivors_text)

@@ -52,7 +52,7 @@ class Piles(bl.Rule):
 
     def sample(self, rng: np.random.Generator) -> str:
         shape = (rng.choice([1, 1, 2, MOST_ROUNDS]), rng.integers(2, SEATS + 1))
-        return self.parse(rng.choice([0, LARGEST_PILE, *range(9), rng.integers(LARGEST_PILE)], shape))
+        return self.parse(rng.choice([0, LARGEST_PILE, *range(9), int(rng.integers(LARGEST_PILE))], shape))
 
     def cells(self, value: Any) -> dict[str, tuple[bl.Rule, Any]]:
         splits = self._splits(value)
@@ -138,7 +138,7 @@ class Rules(bl.Rules):
     seats: int = bl.derived()
     copies: bl.Array = bl.derived(FACES + 1)  # by face, then the doomsday cards
     colour_copies: bl.Array = bl.derived(4)
-    colour_points: bl.Array = bl.derived(2)  # the values of all food cards, and of all weapons, added up
+    mean_thousandths: bl.Array = bl.derived(2)  # the mean value of a food card, and of a weapon
 
 
 def prepare(r: Rules) -> None:
@@ -146,7 +146,8 @@ def prepare(r: Rules) -> None:
     food, technology = [r.spoiled_food_cards, *r.food_cards], [r.irrigation_cards, r.fission_cards, r.bunker_cards]
     r.copies[:] = [*food, *r.weapon_cards, *technology, r.monument_cards, r.doomsday_cards]
     r.colour_copies[:] = [sum(food), sum(r.weapon_cards), sum(technology), r.monument_cards]
-    r.colour_points[:] = [r.food_cards @ [1, 2, 3], r.weapon_cards @ [1, 2, 3]]
+    points = np.array([r.food_cards, r.weapon_cards]) @ [1, 2, 3]
+    r.mean_thousandths[:] = 1000 * points // np.maximum(1, r.colour_copies[:2])
     if r.min_bid > r.max_bid:
         raise bl.BadInput(f"min_bid ({r.min_bid}) is above max_bid ({r.max_bid}). Lower it, or raise max_bid.")
     starts = (("start_food", r.start_food, "food_cards"), ("start_weapons", r.start_weapons, "weapon_cards"))

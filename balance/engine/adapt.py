@@ -12,6 +12,7 @@ class Adapt:
     agents: the agents whose mix and parameters are fitted. By default, the game's pool.
     parameters: those to fit, as AGENT.param. By default all, but for any given a value in the agent's name.
     per_seat: fit each seat on its own, for a game whose seats call for different play.
+    games: the games that one fit plays. By default, the game's `sweep_games`.
     least: the figure that is lowest at the best setting. Without it, no setting is called the best.
     floors: {figure: value} that the best setting must reach.
     landmarks: {rule: {value: what it is}}, settings such as a control that are always fitted in full.
@@ -22,6 +23,7 @@ class Adapt:
     _: KW_ONLY
     parameters: Sequence[str] | None = None
     per_seat: bool = False
+    games: int | None = None
     least: str | None = None
     floors: Mapping[str, float] = field(default_factory=dict)
     landmarks: Mapping[str, Mapping[Any, str]] = field(default_factory=dict)

@@ -64,6 +64,7 @@ class Study(Strict):
     seed: int | None = None
     measure: str | None = None
     keep_games: bool | None = None
+    adapt: bool | dict[str, Any] | None = None
 
 
 def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -77,5 +78,7 @@ def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
     chosen = {name: value for name, value in given.items() if value not in (None, (), [], {})}
     if chosen.keys() & {"games", "precision"}:
         stored |= {"games": None, "precision": None}
+    if isinstance(study.adapt, dict) and chosen.get("adapt"):
+        chosen["adapt"] = study.adapt | ({} if chosen["adapt"] is True else chosen["adapt"])
     rules = chosen.get("rules", [])
     return stored | chosen | {"rules": [dotted(study.rules), *(rules if isinstance(rules, list | tuple) else [rules])]}

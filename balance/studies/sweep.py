@@ -7,6 +7,8 @@ from typing import Any, Unpack
 from balance.engine.totals import Totals
 from balance.errors import BadInput
 from balance.results.sweep import SweepResult
+from balance.studies.adapt.plan import AdaptOptions, Plan
+from balance.studies.adapt.sweeping import AdaptedSweep
 from balance.studies.figures import checked_figure, difference, differences, figure_names, headline, summary
 from balance.studies.grid import Factors, Grid, Vary
 from balance.studies.lab import Keeper, Lab
@@ -19,18 +21,20 @@ def sweep(
     *,
     measure: str | None = None,
     keep_games: bool | None = None,
+    adapt: bool | AdaptOptions | None = None,
     **options: Unpack[Options],
 ) -> SweepResult:
     """Play every combination of the varied values on the same deals, and compare each with the printed rules.
 
     `game` may be a study file. `vary` is {name: values}, for rules or AGENT.param; without it, the game runs
     its own sweep. Without `agents`, tables are drawn from the game's mixed pool. `measure` names the figure
-    that the finding is about.
+    that the finding is about. `adapt` also refits the bots at each point by self-play: give True, or a dict with
+    any of `fits`, `fit_games`, `finalists` and `search`.
     """
     if str(game).lower().endswith(".toml"):
         from balance.studies.study_file import read_study
 
-        own = {"vary": vary, "measure": measure, "keep_games": keep_games}
+        own = {"vary": vary, "measure": measure, "keep_games": keep_games, "adapt": adapt}
         return sweep(**read_study(Path(str(game)), {**own, **options}))
     setting = Setting.read(game, options)
     if not (vary or setting.game.sweep):
@@ -38,8 +42,17 @@ def sweep(
     grid = Grid(Factors(setting, setting.pool), vary or setting.game.sweep)
     first_job = grid.factors.job(grid[0])
     figure = checked_figure(first_job, measure or headline(first_job))
-    with Lab(setting, "sweep", {"vary": grid.flags, "measure": measure, "keep_games": keep_games}) as lab:
-        result = lab.finish(SweepResult, _play_grid(lab, grid, figure, bool(keep_games)))
+    flags: dict[str, Any] = {"vary": grid.flags, "measure": measure, "keep_games": keep_games}
+    plan = None if adapt is None or adapt is False else Plan.read(grid.factors, adapt)
+    if plan:
+        plan.check(grid, _reference(grid))
+        flags |= plan.flags
+    with Lab(setting, "sweep", flags) as lab:
+        data = _play_grid(lab, grid, figure, bool(keep_games))
+        if plan:
+            adapted = AdaptedSweep(lab, plan, grid, data["reference"]["vary"], data["reference"]["games"])
+            data["adapted"] = adapted.data(figure, data["differences"])
+        result = lab.finish(SweepResult, data)
     result._job_at = lambda point: grid.factors.job(grid[point])
     return result
 

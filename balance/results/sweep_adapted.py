@@ -1,0 +1,106 @@
+"""The finding of a sweep with adapted bots, and its warnings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from balance.report import Triple, Unit, Value
+from balance.results.base import triple
+from balance.results.names import amount, figure_text, figure_unit, figures, sentence_case, settings_text, value_text
+from balance.results.sweep_outline import Outline
+
+Point = Mapping[str, Any]
+LOOSE = 0.03  # a reply that surely wins this much more shows a fit that is still far from settled
+NAMED = 6
+
+
+class Adaptation:
+    """A sweep's adapted points, beside the outline of its fixed ones."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.about, self.data = outline, outline.about, outline.data["adapted"]
+        self.points: dict[int, Point] = {point["point"]: point for point in self.data["points"]}
+        self.full = [point for point in self.points.values() if not point["quick"]]
+        self.quick = [point for point in self.points.values() if point["quick"]]
+        self.base = self.points[self.data["reference"]]
+        self.compared: dict[int, Point] = {row["point"]: row for row in self.data["differences"]}
+        self.fixed = {line.number: line for line in outline.with_base}
+        self.best, self.goal = self.data["best"], self.data["goal"]
+        self.gain_unit: Unit = "points" if self.data["utility"] == "wins" else "number"
+
+    def value(self, point: Point, figure: str = "") -> Triple:
+        return triple(figures(point).get(figure or self.outline.measure))
+
+    def change(self, point: Point) -> Triple | None:
+        return self.value(self.compared[point["point"]]) if point["point"] in self.compared else None
+
+    def label(self, point: Point) -> str:
+        vary = point["vary"]
+        return value_text(*vary.values()) if len(vary) == 1 else settings_text(vary)
+
+    def names(self, numbers: Sequence[int]) -> str:
+        more = f" and {len(numbers) - NAMED} more" if len(numbers) > NAMED else ""
+        joint = ", " if len(self.base["vary"]) == 1 else "; "
+        return joint.join(self.label(self.points[number]) for number in numbers[:NAMED]) + more
+
+    def gain_text(self, value: Value) -> str:
+        return amount(value, self.gain_unit) + (f" {self.about['score']}" if self.gain_unit == "number" else "")
+
+    @property
+    def floors_text(self) -> str:
+        floors = self.goal["floors"].items()
+        parts = [f"{name} is at least {floor:g}" for name, floor in floors]
+        return f" while {' and '.join(parts)}" if parts else ""
+
+    def finding(self) -> str:
+        return f"Once the bots adapt, {self._comparison()} {self._best()}".strip()
+
+    def _comparison(self) -> str:
+        outline = self.outline
+        there = f"{amount(self.value(self.base), outline.unit)} under {outline.base_name}"
+        there += f" ({settings_text(self.base['vary'])})"
+        if not self.compared:
+            return f"{outline.subject} is {there}."
+        if len(self.compared) == 1:
+            (row,) = self.compared.values()
+            verdict = outline.words[row["direction"] < 0] if row["direction"] else "not clearly different"
+            change = amount(self.value(row), outline.change_unit)
+            return f"{outline.subject} is {there}. It is {verdict} with {settings_text(row['vary'])}: {change}."
+        words = (*(f"clearly {word}" for word in outline.words), "not clearly different")
+        at = [[n for n, row in self.compared.items() if row["direction"] == sign] for sign in (1, -1, 0)]
+        parts = [f"{word} at {self.names(numbers)}" for word, numbers in zip(words, at, strict=True) if numbers]
+        return f"{outline.subject} is {there}. It is {'; '.join(parts)}."
+
+    def _best(self) -> str:
+        if not self.goal or len(self.points) < 2:
+            return ""
+        if not self.best:
+            return f"No setting can be called the best: none was found to play{self.floors_text}."
+        least, tied = self.goal["least"], self.best["tied"]
+        value = amount(triple(self.best["value"]), figure_unit(least, self.about))
+        subject = "" if least == self.outline.measure else f", where {figure_text(least, self.about)} is least"
+        text = f"The best of those tried is {self.label(self.best)}{subject}: {value} when fitted again on fresh deals."
+        return text + (f" It can't be told apart from {self.names(tied)}." if tied else "")
+
+    def notes(self) -> list[str]:
+        outline, notes = self.outline, []
+        if flipped := [number for number, row in self.compared.items() if row["flips"]]:
+            notes.append(
+                f"The finding flips at {self.names(flipped)}: against {outline.base_name}, {outline.subject} moves "
+                "one way with fixed bots and the other way with adapted ones. Don't act on the fixed bots' figure."
+            )
+        if self.best and not self.best["floors_hold"]:
+            notes.append(f"Fresh fits did not confirm that {self.label(self.best)} plays{self.floors_text}.")
+        if self.best and self.best["not_ruled_out"]:
+            notes.append(f"Only fitted quickly, and not ruled out as best: {self.names(self.best['not_ruled_out'])}.")
+        limit = LOOSE if self.gain_unit == "points" else 0.0
+        if loose := [point["point"] for point in self.full if triple(point["reply"]["gain"]).low > limit]:
+            notes.append(
+                f"The bots haven't settled at {self.names(loose)}: one player still gains clearly by playing "
+                "otherwise. Raise --fit-games before relying on those figures."
+            )
+        if outline.measure == "spread.agent":
+            notes.append(
+                sentence_case(f"{outline.subject} shrinks by itself as bots adapt, since they drop what loses. ")
+                + "The fitted mix says more: it shows which strategies stay worth playing."
+            )
+        return notes

@@ -8,15 +8,15 @@ from balance.errors import BadInput
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
     rf"""( (19|20)\d\d-\d\d-\d\d
-         | \d\d?[-./]\d\d?[-./](19|20)\d\d
+         | \d\d?[./]\d\d?[./](19|20)\d\d
          | \d{{1,4}}/\d\d?/\d\d? | \d\d\.\d\d\.\d\d
-         | (?=(\d+-)*0\d)\d\d?-\d\d?-\d\d
+         | (?=(\d+-)*0\d)\d\d?-\d\d?-(19|20)?\d\d
          | \d\d?[-. ]+{_MONTH}([-, ]+\d+)? | {_MONTH}[- ]\d+(,?\ \d+)?
         )([ T]\d\d?:[\d:]+(\ ?[AP]M)?)?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)")
+_SIGNS = str.maketrans("‐‑‒–—−－．，％", "-------.,%")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?")
 _KEEP_AS_TEXT = "Type it again with an apostrophe in front, as in '6-4-4, or format the cell as text first."
 
 
@@ -31,7 +31,8 @@ def plain_value(text: str, decimal_mark: str = "") -> str:
         raise BadInput(f"{text!r} is a date: a spreadsheet turns a list such as 6-4-4 into one. {_KEEP_AS_TEXT}")
     elif text.startswith("="):
         raise BadInput(f"the formula {text[:40]!r} has no saved result. Save the file from a spreadsheet program.")
-    if len(text) > 200 or not re.fullmatch(r"[-+\d\s.,'’%*†‡]+", figures := text.translate(_DASHES)):
+    figures = text.translate(_SIGNS)
+    if len(text) > 200 or not re.fullmatch(r"[-+\d\s.,'’%*†‡]+([eE][-+]?\d+)?", figures):
         return text
     figures = figures.rstrip("*†‡").strip() or figures  # a footnote's mark
     number = _number(figures.removesuffix("%").strip(), decimal_mark)
@@ -53,9 +54,9 @@ def _number(text: str, decimal_mark: str) -> Decimal | None:
 
 
 def date_hint(text: str) -> str:
-    """A hint for a list that came as a number: spreadsheets keep a date as a count of days."""
-    if re.fullmatch(r"[1-5]\d{4}", text):
-        return f" A spreadsheet may have turned the list into a date, and the date into this number. {_KEEP_AS_TEXT}"
+    """A hint for a list that was refused and may be a date, or the count of days that spreadsheets keep one as."""
+    if re.fullmatch(r"[1-5]\d{4}|\d\d?-\d\d?-(19|20)\d\d", text):
+        return f" A spreadsheet may have turned the list into a date. {_KEEP_AS_TEXT}"
     return ""
 
 

@@ -6,7 +6,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-_TOTAL = re.compile(r"\W*(grand |sub-? ?)?(totals?|sums?)\b|.*\btotals?\W*$", re.IGNORECASE)
+# "Total cards" and "Food subtotal" are totals, but "Total war" may be a card.
+_TOTAL = re.compile(
+    r"\W*(totals?|sums?)( (by|in) .*|( of)? (cards|copies|count|deck|number|tiles)\b.*)?\W*|.*\b(sub)?totals?\W*",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -22,7 +26,7 @@ def title_key(text: str) -> str:
 
 
 def is_total(text: str) -> bool:
-    return bool(_TOTAL.match(text[:200]))
+    return bool(_TOTAL.fullmatch(text[:200]))
 
 
 def is_remark(text: str) -> bool:
@@ -50,6 +54,10 @@ class Names:
 
     def find(self, text: str) -> str | None:
         return self._exact.get(text.casefold(), self._loose.get(key(text)))
+
+    def without(self, meanings: Iterable[str | None]) -> "Names":
+        dropped = set(meanings)
+        return Names({text: meaning for text, meaning in self._exact.items() if meaning not in dropped})
 
     def near(self, text: str) -> str | None:
         """What a text would stand for, but for a slip of the hand."""

@@ -37,8 +37,9 @@ def workbook_bytes(sheets: Mapping[str, Rows]) -> bytes:
         page = book.create_sheet(name[:31])
         for number, row in enumerate(rows, 1):
             for column, value in enumerate(row, 1):
-                cell = page.cell(number, column, value)
-                if isinstance(value, str):
+                too_fine = isinstance(value, float) and float(f"{value:.15g}") != value  # for a spreadsheet's digits
+                cell = page.cell(number, column, repr(value) if too_fine else value)
+                if isinstance(cell.value, str):
                     cell.data_type, cell.number_format = "s", "@"
         for cell in page[1]:
             cell.font = Font(bold=True)

@@ -1,5 +1,6 @@
 """Designers' files as changes to a game's rules, and a game's rules as files to edit."""
 
+import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -74,7 +75,7 @@ def _toml(game: Game, path: Path) -> _Toml:
         raise BadInput(f"{path} is for the game {str(own['game'])[:60]!r}, not {game.name}. Correct or delete `game`.")
     return _Toml(
         toml_entries(data, text, path) + toml_entries(rules, text, path),
-        path.parent / Path(workbook).expanduser() if workbook else None,
+        path.parent / os.path.expanduser(workbook) if workbook else None,
         plans_from(game, own.get("sheets", {}), path),
     )
 

@@ -40,28 +40,28 @@ def book_entries(game: Game, pages: Sequence[tuple[Sheet, Plan]], cards_only: bo
     for sheet, plan in pages:
         if plan.holds:
             reading = None if cards_only and plan.holds != "cards" else _reading(game, plan.holds, sheet, plan)
-        elif cards_only and len(pages) == 1:
-            reading = _reading(game, "cards", sheet, plan)
+        elif cards_only:
+            reading = _deck_reading(game, sheet, plan, alone=len(pages) == 1)
         else:
             reading = _best_reading(game, sheet, plan, alone=len(pages) == 1)
-        if reading is None or (cards_only and reading.holds != "cards"):
+        if reading is None:
             passed.append(repr(sheet.name))
         elif reading.table:
-            entries += table_entries(reading.table, say)
+            entries += table_entries(game, reading.table, say)
         elif reading.holds == "cards":
             decks.append(reading.listing)
         else:
             entries += rule_entries(reading.listing, say)
     if decks:
         entries += deck_entries(game, decks, say)
-    path, wanted = pages[0][0].path, "card" if cards_only else "rule, table or card"
+    path, kinds = pages[0][0].path, "lists of cards" if cards_only else "rules, tables or cards"
     if not entries:
         raise BadInput(
-            f"{path} has no {wanted} of {game.name} under a name that it knows. "
+            f"{path} has no {kinds} of {game.name} under names that it knows. "
             f"`balance rules {game.source} --export` writes templates, and --mapping translates other names."
         )
     if passed:
-        say(f"{path}: sheets not read, as they name no {wanted}: {listed(passed)}.")
+        say(f"{path}: sheets not read, as they aren't {kinds}: {listed(passed)}.")
     return entries
 
 
@@ -80,13 +80,24 @@ def _table_reading(game: Game, name: str, sheet: Sheet, plan: Plan) -> Reading:
     return Reading("table", found.listing, len(found.used) > 1, found)
 
 
+def _deck_reading(game: Game, sheet: Sheet, plan: Plan, alone: bool) -> Reading | None:
+    """A sheet as a deck, which it may be as well as a table if it has a column of counts."""
+    deck = _reading(game, "cards", sheet, plan)
+    if alone:
+        return deck
+    best = _best_reading(game, sheet, plan, alone)
+    is_deck = best and (best.holds == "cards" or (deck.titled and deck.listing.hits >= best.listing.hits))
+    return deck if is_deck else None
+
+
 def _best_reading(game: Game, sheet: Sheet, plan: Plan, alone: bool) -> Reading | None:
     """The reading that knows most rows. A tie never goes to the deck, which would drop the cards it doesn't list."""
     rules, counted = _reading(game, "rules", sheet, plan), set(game.cards.values())
     readings = [rules]
     for name, table in game.schema.tables.items():
         reading = _table_reading(game, name, sheet, plan)
-        if reading.table and reading.table.used and not counted.issuperset(table.cells):
+        columns = reading.table.used.values() if reading.table else ()
+        if not counted.issuperset(f"{row}.{column}" for row in table.rows for column in columns):
             readings.append(reading)
     if game.cards:
         deck = _reading(game, "cards", sheet, plan)

@@ -15,9 +15,10 @@ from balance.studies.readers.listing import Listing, find_listing
 from balance.studies.readers.mapping import Plan
 
 NAME_TITLES = {"card", "cards", "name", "cardname", "title", "cardtitle", "cardtype", "type", "kind"}
-# These are surely counts. "Number" may be a serial number and "amount" an effect, so they come second.
+# These are surely counts. "Number" may be a serial number, so it comes second.
 SURE_TITLES = {"qty", "quantity", "count", "copies", "duplication", "cardcount", "numberofcopies", "numberofcards"}
-COUNT_TITLES = SURE_TITLES | {"number", "amount"}
+COUNT_TITLES = SURE_TITLES | {"number"}
+BLANK_COUNT = "{!r} has a blank count, which is 0 in some card tools and 1 in others. Write 0 or 1."
 RANK_TITLES = {"value", "rank", "strength", "level"}
 
 
@@ -67,7 +68,8 @@ def _deck_of(game: Game, card: str) -> str:
 
 def _counts(game: Game, listing: Listing, say: Say) -> dict[str, Entry]:
     sheet, ranks = listing.sheet, listing.titled(RANK_TITLES)
-    rows = [(row, _card(listing, row, ranks)) for row in listing.rows(say)]
+    has_counts = bool(listing.plan.values or listing.titled(COUNT_TITLES))
+    rows = [(row, _card(listing, row, ranks)) for row in listing.rows(say, headings=has_counts)]
     column = _count_column(listing, [(row, card) for row, card in rows if card], say)
     counts: Counter[str] = Counter()
     places: dict[str, str] = {}
@@ -93,7 +95,8 @@ def _check_other_row(game: Game, listing: Listing, row: Row, column: int | None,
     """A row without a known card must be a total, or have nothing to count."""
     sheet, text, count = listing.sheet, row.at(listing.column), row.at(column)
     stated = float(count.replace(",", ".")) if is_number(count) else None
-    if listing.is_total(row) or (not text and (stated == total or count.upper().startswith("=SUM"))):
+    adds_up = stated == total or count.upper().startswith("=SUM")
+    if listing.is_total(row) or (adds_up and (not text or text.lower().startswith(("total", "sum")))):
         if row is listing.body[-1] and stated not in (None, total):
             say(f"{sheet.where(row)}: the total says {count}, but the rows above add up to {total}.")
     elif text:
@@ -108,7 +111,7 @@ def _count(listing: Listing, row: Row, column: int, card: str) -> int:
         text = str(listing.plan.blank)
     try:
         if not text:
-            raise BadInput(f"{card!r} has a blank count, which is 0 in some card tools and 1 in others. Write 0 or 1.")
+            raise BadInput(BLANK_COUNT.format(card))
         whole = re.fullmatch(r"[x×]? ?(\d{1,9}) ?[x×]?", plain_value(text), re.IGNORECASE)
         if not whole:
             raise BadInput(f"the count of {card!r} can't be {text[:40]!r}. Give a whole number, 0 or more.")
@@ -122,13 +125,13 @@ def _count_column(listing: Listing, cards: list[tuple[Row, str]], say: Say) -> i
     sheet, header, planned = listing.sheet, listing.header, listing.planned_column()
     if planned is not None:
         return planned
-    columns = listing.titled(SURE_TITLES) or listing.titled({"number"}) or listing.titled(COUNT_TITLES)
+    columns = listing.titled(SURE_TITLES) or listing.titled(COUNT_TITLES)
     if len(columns) > 1:
         titles = listed(repr(listing.title(column)) for column in columns)
         raise sheet.error(f"{titles} could each be the count. Retitle all but one.", header)
     if columns:
         if not listing.titled(SURE_TITLES):
-            _check_doubtful(listing, cards, columns[0])
+            _check_not_serial(listing, cards, columns[0])
         return columns[0]
     figures = sorted({column for row, _ in cards for column, text in row.cells.items() if is_number(text)})
     figures = [column for column in figures if column != listing.column]
@@ -148,15 +151,16 @@ def _count_column(listing: Listing, cards: list[tuple[Row, str]], say: Say) -> i
     return None
 
 
-def _check_doubtful(listing: Listing, cards: list[tuple[Row, str]], column: int) -> None:
+def _check_not_serial(listing: Listing, cards: list[tuple[Row, str]], column: int) -> None:
     texts = [row.at(column) for row, _ in cards]
-    numbers = sorted(int(text) for text in texts if text.isdecimal() and len(text) < 10)
+    numbers = [int(text) for text in texts if text.isdecimal() and len(text) < 10]
     is_run = len(texts) > 3 and numbers and numbers == list(range(numbers[0], numbers[0] + len(texts)))
-    is_effect = not listing.titled({"number"}) and len({card for _, card in cards}) < len(cards)
-    if is_run or is_effect:
+    # Serial numbers with gaps: cards that come twice or more, and no number that does.
+    is_serial = 2 * len({card for _, card in cards}) <= len(cards) == len(set(numbers)) > 3
+    if is_run or is_serial:
         raise listing.sheet.error(
-            f"{listing.title(column)!r} may not be a count of copies. "
-            "Retitle it 'count' if it is, or 'id' if each row is one card.",
+            f"{listing.title(column)!r} looks like serial numbers, not copies. "
+            "Retitle it 'count' if they are copies, or 'id' if each row is one card.",
             listing.header,
             column,
         )

@@ -1,5 +1,6 @@
 """Values read from files, and how they become a game's rule changes."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -74,7 +75,7 @@ def _value(name: str, rule: Rule, entry: Entry) -> Any:
         return checked(name, rule, value)
     value = plain_value(value.strip(), entry.decimal_mark if rule.real else "")
     if value.lower().endswith(SUFFIXES):
-        value = str(entry.folder / Path(value).expanduser())
+        value = str(entry.folder / os.path.expanduser(value))
     try:
         return checked(name, rule, value)
     except BadInput as error:

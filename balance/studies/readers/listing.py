@@ -38,15 +38,18 @@ class Listing:
         """The column of values that the mapping names."""
         return _titled_cell(self.sheet, self.plan.values)[1] if self.plan.values else None
 
-    def rows(self, say: Say) -> Iterator[Row]:
-        """The body without repeated headers, remarks, headings, and the rows that the mapping leaves out."""
-        is_wide = len(self.header.cells) > 1 if self.header else any(len(row.cells) > 1 for row in self.body)
+    def rows(self, say: Say, headings: bool = True) -> Iterator[Row]:
+        """The body without repeated headers, notes, and the rows that the mapping leaves out.
+
+        With `headings`, an unknown name that is alone on its row is passed over too, unless it looks misspelt.
+        """
+        absent = self.names.without(self.names.find(row.at(self.column)) for row in self.body)
         notes: list[Row] = []
         for row in self.body:
             name, first = self.names.find(row.at(self.column)), next(iter(row.cells.values()))
             if name == "" or (self.header and row.cells == self.header.cells):
                 continue
-            if name is None and (is_remark(first) or (is_wide and self._is_note(row, len(notes)))):
+            if name is None and (is_remark(first) or self._is_note(row, absent if headings else None)):
                 notes.append(row)
                 continue
             self._check_commas(row)
@@ -55,14 +58,12 @@ class Listing:
             texts = (f"row {row.number} ({next(iter(row.cells.values()))[:30]!r})" for row in notes)
             say(f"{self.sheet.where()}: passed over as headings or notes: {listed(texts, 5)}.")
 
-    def _is_note(self, row: Row, seen: int) -> bool:
-        if len(row.cells) > 1 or self.column not in row.cells:
+    def _is_note(self, row: Row, absent: Names | None) -> bool:
+        text = row.at(self.column)
+        if len(row.cells) > 1 or not text:
             return False
-        return seen > 1000 or is_total(row.at(self.column)) or not self._looks_misspelt(row.at(self.column))
-
-    def _looks_misspelt(self, text: str) -> bool:
-        near = self.names.near(text)
-        return near is not None and not any(self.names.find(row.at(self.column)) == near for row in self.body)
+        is_sentence = len(text.split()) > 4 or ":" in text
+        return is_total(text) or is_sentence or (absent is not None and absent.near(text) is None)
 
     def is_total(self, row: Row) -> bool:
         return is_total(row.at(self.column)) or (

@@ -9,6 +9,7 @@ from balance.errors import unknown
 from balance.sheets import Row, Sheet
 from balance.sheets.names import Names, key, listed, title_key
 from balance.sheets.sheet import letters
+from balance.studies.readers.decks import BLANK_COUNT
 from balance.studies.readers.entries import Entry, Say, cell_entry
 from balance.studies.readers.listing import TOP, Listing, listing_under
 from balance.studies.readers.mapping import Plan
@@ -60,7 +61,7 @@ def _columns(sheet: Sheet, header: Row, titles: Names, mapped: Names) -> dict[in
     return columns
 
 
-def table_entries(found: FoundTable, say: Say) -> list[Entry]:
+def table_entries(game: Game, found: FoundTable, say: Say) -> list[Entry]:
     listing, sheet = found.listing, found.listing.sheet
     unread = _check_columns(found)
     entries, rows, blanks = [], set(), 0
@@ -71,6 +72,8 @@ def table_entries(found: FoundTable, say: Say) -> list[Entry]:
             if text in _NONE:
                 if f"{name}.{column}" in listing.plan.unless_blank:
                     continue
+                if listing.plan.blank is None and not text and f"{name}.{column}" in game.cards.values():
+                    raise sheet.error(BLANK_COUNT.format(name), row, place)
                 text, blanks = str(listing.plan.blank or 0), blanks + 1
             entries += [cell_entry(*cell, sheet, row, place) for cell in _cells(found, name, column, text)]
     if not entries:

@@ -12,16 +12,14 @@ EVENT_KINDS = len(t.EVENTS)
 
 def random_card(s: State, deck: int) -> int:
     """A card that stays in its deck."""
-    counts = s.event_deck if deck == EVENT_DECK else s.player_deck
-    card = bl.draw(s, d.EVENT_LUCK + deck, counts, s.cards_left[deck])
-    counts[card] += 1
+    card = bl.draw(s, d.EVENT_LUCK + deck, s.decks[deck], s.cards_left[deck])
+    s.decks[deck, card] += 1
     return card
 
 
 def draw(s: State, deck: int) -> int:
     card = int(s.top_card[deck]) if s.seen_by[deck] else random_card(s, deck)
-    counts = s.event_deck if deck == EVENT_DECK else s.player_deck
-    counts[card] -= 1
+    s.decks[deck, card] -= 1
     s.cards_left[deck] -= 1
     s.seen_by[deck] = s.top_card[deck] = 0
     return card

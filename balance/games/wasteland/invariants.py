@@ -48,8 +48,8 @@ def _check_pieces(s: State, r: Rules) -> None:
 
 
 def _check_decks(s: State, r: Rules) -> None:
-    decks = {EVENT_DECK: (s.event_deck, r.event_cards[:, t.COUNT]), PLAYER_DECK: (s.player_deck, r.deck)}
-    for deck, (left, full) in decks.items():
+    for deck, full in ((EVENT_DECK, r.event_cards[:, t.COUNT]), (PLAYER_DECK, r.deck)):
+        left = s.decks[deck, : len(full)]
         assert ((left >= 0) & (left <= full)).all(), "a deck has cards that it never had"
         assert left.sum() == s.cards_left[deck], "a deck is miscounted"
         assert not s.seen_by[deck] or left[s.top_card[deck]], "a card that was seen isn't in its deck"

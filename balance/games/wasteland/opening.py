@@ -11,9 +11,9 @@ GIFTS = (*t.RESOURCES, "survivor", "combat_card", *t.BUILDINGS)
 
 
 def shuffle_events(s: State, r: Rules) -> None:
-    for event in range(len(s.event_deck)):
-        s.event_deck[event] = r.event_cards[event, t.COUNT]
-        s.cards_left[EVENT_DECK] += s.event_deck[event]
+    for event in range(len(r.event_cards)):
+        s.decks[EVENT_DECK, event] = r.event_cards[event, t.COUNT]
+        s.cards_left[EVENT_DECK] += s.decks[EVENT_DECK, event]
 
 
 def deal_map(s: State, r: Rules) -> None:
@@ -38,8 +38,8 @@ def setup(s: State, r: Rules) -> None:
     s.round = s.length = s.workers_drink = 1
     deal_map(s, r)
     shuffle_events(s, r)
-    for card in range(len(s.player_deck)):
-        s.player_deck[card] = r.deck[card]
+    for card in range(len(r.deck)):
+        s.decks[PLAYER_DECK, card] = r.deck[card]
         s.cards_left[PLAYER_DECK] += r.deck[card]
     for seat in range(s.players):
         people.arrive(s, r, seat, r.start_survivors)

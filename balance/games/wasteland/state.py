@@ -7,7 +7,7 @@ from balance.games.wasteland_combat import FightState
 
 from .maps import SIDE
 from .rules import SEATS
-from .tables import BUILDINGS, CARDS, EVENTS, GOODS, TERRAINS
+from .tables import BUILDINGS, CARDS, GOODS, TERRAINS
 
 # A piece is anything that a player has on the map. The zombies own theirs as if they were one more seat.
 ZOMBIES = SEATS
@@ -98,8 +98,7 @@ class State(FightState):
     income: bl.Array = bl.public(SEATS, 3)  # resources so far from scavenging, gathering and buildings
 
     # The decks. A card that somebody has seen is still counted in its deck.
-    event_deck: bl.Array = bl.public(len(EVENTS), bits=8)
-    player_deck: bl.Array = bl.public(len(CARDS), bits=8)
+    decks: bl.Array = bl.public(2, len(CARDS), bits=8)  # copies left of each card
     cards_left: bl.Array = bl.public(2, bits=16)
     seen_by: bl.Array = bl.public(2, bits=8)
     top_card: bl.Array = bl.hidden(2, bits=8, shown_to="seen_by")

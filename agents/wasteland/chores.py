@@ -1,0 +1,109 @@
+"""Spending a turn's activities on the economy. Each function returns a legal action, or NONE."""
+
+import balance as bl
+from balance.games.wasteland import Rules, State, building, declarations as d, land, pieces, tables as t
+from balance.games.wasteland.activities import ALL, MAX_RECRUITS
+from balance.games.wasteland.gathering import MAX_BATCH
+from balance.games.wasteland.rules import Payment
+from balance.games.wasteland.state import PLAYER_DECK
+
+from . import needs
+from .mind import Mind
+
+NONE = -1
+
+
+def use_tools(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    """Break tools for whatever is worth clearly more than they are, but keep a building crew's."""
+    chosen, best = NONE, 2 * me.worth[t.TOOLS] + 0.5
+    for good in range(t.GOODS):
+        if me.worth[good] > best and land.tile_yield(v, r, v.last_gathered, good):
+            kept = 5 if me.building > 0 and me.worth[good] < needs.URGENT else 0
+            count = min(v.tool_uses, v.stock[me.seat, t.TOOLS] - kept)
+            if count > 0 and bl.allowed(legal, bl.act(d.USE_TOOLS, good, count)):
+                chosen, best = bl.act(d.USE_TOOLS, good, count), me.worth[good]
+    return chosen
+
+
+def can_spare(me: Mind, v: State, r: Rules, good: int) -> bool:
+    left = v.stock[me.seat, good] - r.price[good]
+    if good <= t.FOOD:
+        return bool(left >= needs.to_keep(me, v, good, v.survivors[me.seat]))
+    return bool(r.point_payment == Payment.ALL or me.project < 0 or left >= r.buildings[me.project, t.COST + good])
+
+
+def buy_or_build(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    """The building that repays most, or else a point that leaves its people fed or ends the game."""
+    chosen, best = NONE, 1.0
+    closing = (
+        v.score[me.seat] + 1 >= r.points_to_win or v.round == r.max_rounds or v.cards_left[PLAYER_DECK] < v.players
+    )
+    for index in range(len(legal)):
+        action = int(legal[index])
+        if bl.kind(action) == d.BUILD and me.benefit[bl.arg(action)] > best:
+            meals = 1 if building.is_quick(v, r, bl.arg(action)) else 2  # before the builders can gather again
+            fed = v.stock[me.seat, t.FOOD] >= meals * needs.to_keep(me, v, t.FOOD, v.survivors[me.seat])
+            if fed or v.hands >= 2 * r.survivors_per_activity:
+                chosen, best = action, me.benefit[bl.arg(action)]
+        elif bl.kind(action) == d.BUY_POINT and me.buying > 0:
+            if closing:
+                return action
+            first, last = (t.WATER, t.FOOD) if bl.arg(action) == ALL else (bl.arg(action), bl.arg(action))
+            if chosen == NONE and can_spare(me, v, r, first) and can_spare(me, v, r, last):
+                chosen = action
+    return chosen
+
+
+def room(me: Mind, v: State, r: Rules) -> int:
+    """How many more survivors it wants, and has water for."""
+    mouths = v.survivors[me.seat]
+    wanted = int(me.most_survivors - mouths)
+    if needs.overgrows(me, v, r):
+        return wanted
+    return min(wanted, int(me.income[t.WATER] + v.stock[me.seat, t.WATER] / (me.reserve + 1) - mouths))
+
+
+def spare_food(me: Mind, v: State, r: Rules, newcomers: int) -> int:
+    kept = 0 if needs.overgrows(me, v, r) else needs.to_keep(me, v, t.FOOD, v.survivors[me.seat] + newcomers)
+    return int(v.stock[me.seat, t.FOOD] - kept)
+
+
+def searches(me: Mind, v: State, r: Rules) -> int:
+    """How many activities to save for looking for survivors, if the others gather food."""
+    gathered, eaten = 3 * r.survivors_per_activity, MAX_RECRUITS * r.food_per_recruit
+    count = (spare_food(me, v, r, MAX_RECRUITS) + gathered * v.activities + eaten // 3) // (gathered + eaten)
+    return int(max(0, min(count, v.activities, (room(me, v, r) + MAX_RECRUITS - 1) // MAX_RECRUITS)))
+
+
+def recruit(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    for count in range(min(MAX_RECRUITS, room(me, v, r)), 0, -1):
+        fed = spare_food(me, v, r, count + pieces.radios(v, me.seat)) >= count * r.food_per_recruit
+        if fed and bl.allowed(legal, bl.act(d.RECRUIT, count)):
+            return bl.act(d.RECRUIT, count)
+    return NONE
+
+
+def gather(me: Mind, v: State, r: Rules, legal: bl.Array, saved: int) -> int:
+    """The richest terrain, leaving `saved` activities. Only food is gathered in bulk, since other needs get met."""
+    most = min(v.hands - saved, v.places + (v.activities - saved) * r.survivors_per_activity, MAX_BATCH)
+    chosen, best = NONE, 0.0
+    for terrain in range(t.UNLAID if most > 0 else 0):
+        if v.free[terrain]:
+            worth = 0.0
+            for good in range(t.GOODS):
+                worth += land.tile_yield(v, r, terrain, good) * me.worth[good]
+            if worth > best:
+                bulk = me.worth[t.FOOD] < needs.URGENT and 2 * r.terrain[terrain, t.FOOD] * me.worth[t.FOOD] > worth
+                action = bl.act(d.GATHER, terrain, min(most, v.free[terrain], most if bulk else 3 + most // 3))
+                if bl.allowed(legal, action):
+                    chosen, best = action, worth
+    return chosen
+
+
+def work(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    """Gather, then spend the food on survivors, then gather with whatever is left."""
+    saved = searches(me, v, r)
+    action = gather(me, v, r, legal, saved)
+    if action == NONE and v.activities:
+        action = recruit(me, v, r, legal)
+    return gather(me, v, r, legal, 0) if action == NONE and saved else action

@@ -1,0 +1,95 @@
+"""Proposing trades, and judging them."""
+
+import balance as bl
+from balance.games.wasteland import Rules, State, declarations as d, production, tables as t, trade
+from balance.games.wasteland.state import Stage
+
+from . import needs
+from .chores import NONE
+from .mind import Mind
+
+WANTED, GIVEN, LEASED = range(3)  # the places in `deal`
+
+
+def surplus(v: State, seat: int, good: int) -> int:
+    """What any player could plainly do without."""
+    mouths = v.survivors[seat]
+    return int(v.stock[seat, good] - (2 * mouths if good <= t.FOOD else mouths // 2 + 1 if good == t.MEDICINE else 4))
+
+
+def lease_worth(me: Mind, v: State, r: Rules, landlord: int, piece: int, arming: int) -> float:
+    kind = v.kind[landlord, piece]
+    workers = min(trade.spare_hands(v, me.seat), r.buildings[kind, t.WORKERS])
+    return float(workers * (needs.shift_worth(me, v, r, kind, v.tile[landlord, piece], arming) - needs.HAND))
+
+
+def find_want(me: Mind, v: State, r: Rules, partner: int) -> float:
+    """Put the best thing that a partner can spare in `deal`, and return its worth."""
+    me.deal[WANTED] = me.deal[LEASED] = 0
+    best = 0.0
+    for good in range(t.GOODS):
+        amount = min(surplus(v, partner, good), 10 if good <= t.FOOD else 4)
+        if me.worth[good] * me.trading >= 3 and amount * me.worth[good] > best:
+            me.deal[WANTED], best = bl.act(d.WANT, good, amount), amount * me.worth[good]
+    arming = int(me.worth[t.WEAPONS] > me.worth[t.TOOLS])
+    for piece in range(v.slots[partner] if me.trading >= 1 and v.stage == Stage.ACT else 0):
+        if trade.is_idle(v, r, partner, piece):
+            kind, worth = v.kind[partner, piece], lease_worth(me, v, r, partner, piece, arming)
+            if worth > max(best, 1.0):
+                me.deal[WANTED], best = 0, worth
+                me.deal[LEASED] = bl.act(d.RENT, kind, piece, arming if kind == t.WORKSHOP else 0)
+    return best
+
+
+def find_payment(me: Mind, v: State, r: Rules, partner: int, worth: float) -> bool:
+    """Put in `deal` what the partner lacks most and it can spare, or else the use of a building."""
+    me.deal[GIVEN] = 0
+    least = 1 << 30 if me.deal[LEASED] else 1
+    asked = bl.arg(me.deal[WANTED], 0) if me.deal[WANTED] else -1
+    for good in range(t.GOODS):
+        amount = min(surplus(v, me.seat, good), 10, 3 + bl.arg(me.deal[WANTED], 1), int(worth / me.worth[good] / 1.5))
+        if good != asked and amount > 0 and surplus(v, partner, good) < least:
+            me.deal[GIVEN], least = bl.act(d.GIVE, good, amount), surplus(v, partner, good)
+    for piece in range(v.slots[me.seat] if me.deal[GIVEN] == 0 and asked >= 0 and v.idle[partner] else 0):
+        kind, tile = v.kind[me.seat, piece], v.tile[me.seat, piece]
+        if trade.is_idle(v, r, me.seat, piece) and production.harvest(v, r, kind, tile) > 2 * needs.HAND:
+            me.deal[LEASED] = bl.act(d.LEND, kind, piece, 0)
+            return True
+    return bool(me.deal[GIVEN])
+
+
+def propose(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    """Approach the first opponent with whom there is a deal to be had."""
+    keenest = 0.0
+    for good in range(t.GOODS):
+        keenest = max(keenest, me.worth[good])
+    for step in range(1, v.players if keenest * me.trading >= 3 else 0):
+        partner = (me.seat + step) % v.players
+        if trade.open_to(v, r, partner):
+            worth = find_want(me, v, r, partner)
+            if worth > 0 and find_payment(me, v, r, partner, worth) and bl.allowed(legal, bl.act(d.TRADE, partner)):
+                return bl.act(d.TRADE, partner)
+    return NONE
+
+
+def next_term(me: Mind, legal: bl.Array) -> int:
+    """Add what is left of `deal` and propose it, or drop it if a term isn't allowed."""
+    action = d.PROPOSE
+    for place in range(3):
+        if me.deal[place]:
+            action, me.deal[place] = me.deal[place], 0
+            break
+    return action if bl.allowed(legal, action) else d.PASS
+
+
+def accepts(me: Mind, v: State, r: Rules) -> bool:
+    """Whether the proposal gains it enough. It gives up nothing that it needs, and helps nobody about to win."""
+    gain = loss = 0.0
+    for good in range(t.GOODS):
+        if v.terms[good] < 0:
+            gain -= v.terms[good] * max(me.worth[good], 0.5 if surplus(v, me.seat, good) <= 0 else 0.0)
+        elif v.terms[good]:
+            loss += v.terms[good] * (me.worth[good] if v.terms[good] <= surplus(v, me.seat, good) else needs.URGENT)
+    if v.rented >= 0 and v.landlord != me.seat:
+        gain += lease_worth(me, v, r, v.landlord, v.rented, v.rented_for)
+    return bool(gain > me.margin * loss and v.score[v.mover] + 2 < r.points_to_win)

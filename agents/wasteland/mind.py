@@ -1,0 +1,33 @@
+"""The planner's parameters and memory, which its helpers read as `me`."""
+
+import balance as bl
+from balance.games.wasteland.maps import SIDE
+from balance.games.wasteland.tables import BUILDINGS, GOODS
+
+
+class Mind(bl.Agent):
+    scavenging: float = bl.fraction(0.1, 0.0, 1.0, "share of its idle survivors that scavenge, when all are fed")
+    scavenge_until: int = bl.number(200, 0, 200, "the last round in which it scavenges")
+    building: float = bl.fraction(1.0, 0.0, 3.0, "how keen it is to build; 0 is never")
+    most_survivors: int = bl.number(2000, 0, 2000, "size at which it stops looking for survivors")
+    reserve: float = bl.fraction(1.0, 0.0, 4.0, "turns of food and water that it keeps in hand")
+    overgrow_from: int = bl.number(2000, 0, 2000, "size from which it outgrows its supplies, if a shortage kills one")
+    buying: float = bl.fraction(0.3, 0.0, 3.0, "what a resource is worth when it is missing from the price of a point")
+    trading: float = bl.fraction(0.7, 0.0, 4.0, "how keen it is to propose trades; below 1, only in need")
+    margin: float = bl.fraction(1.1, 0.5, 3.0, "what it must gain for each unit that it gives, to accept a trade")
+    raiding: float = bl.fraction(0.0, 0.0, 1.0, "share of its idle survivors that it sends raiding")
+    odds: float = bl.fraction(1.0, 0.2, 4.0, "attackers that it wants for each defender")
+
+    worth: bl.Array = bl.memory(GOODS, real=True)  # of one more of each resource, in food
+    income: bl.Array = bl.memory(2)  # water and food that it expects before the next meal
+    benefit: bl.Array = bl.memory(len(BUILDINGS), real=True)  # of one more of each building, for each unit of its cost
+    best_harvest: bl.Array = bl.memory(len(BUILDINGS))  # -1 where there is no site
+    project: int = bl.memory()  # the building that it is saving for, or -1
+    planned: int = bl.memory()  # these two sum up the positions that were last planned for and surveyed
+    surveyed: int = bl.memory()
+    deal: bl.Array = bl.memory(3)  # the actions still to be added to a proposal
+    goal: int = bl.memory()  # the tile that a party is making for
+    goal_gap: int = bl.memory()  # and how near it must get
+    cut_off: bl.Array = bl.memory(SIDE)  # tiles to which it has found no path
+    wave: bl.Array = bl.memory(SIDE)
+    sums: bl.Array = bl.memory(SIDE + 1, SIDE + 1)

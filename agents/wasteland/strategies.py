@@ -1,0 +1,77 @@
+"""The stock strategies. Each is the planner with other defaults, so they all share its compiled code."""
+
+import copy
+from typing import Any
+
+from .mind import Mind
+from .planner import Planner
+
+
+def _default(name: str, value: float) -> Any:
+    """One of the planner's parameters, with another default."""
+    parameter = copy.copy(vars(Mind)[name])
+    parameter.default = parameter.parse(value)
+    return parameter
+
+
+class Heuristic(Planner):
+    """Digs a well, grows as fast as it can feed its people, and outgrows its supplies once a death a turn is cheap."""
+
+    overgrow_from = _default("overgrow_from", 12)
+
+
+class Scavenger(Planner):
+    """Sends out everyone who isn't needed to find the next meal, pays to see the next card, and never builds."""
+
+    scavenging = _default("scavenging", 1.0)
+    building = _default("building", 0.0)
+
+
+class Gatherer(Planner):
+    """Settles by water and lives off the land by hand. It never scavenges or builds."""
+
+    scavenging = _default("scavenging", 0.0)
+    building = _default("building", 0.0)
+
+
+class Builder(Planner):
+    """Puts up every building that could repay it, stops at 20 survivors, and buys points with what they make."""
+
+    building = _default("building", 2.5)
+    buying = _default("buying", 1.5)
+    most_survivors = _default("most_survivors", 20)
+
+
+class Grower(Planner):
+    """Turns all spare food into survivors, but never more than it can feed. It buys no points."""
+
+    buying = _default("buying", 0.0)
+
+
+class Trader(Planner):
+    """Swaps its surplus for whatever it lacks, rents idle buildings, and buys points."""
+
+    trading = _default("trading", 3.0)
+    margin = _default("margin", 1.0)
+    buying = _default("buying", 1.0)
+
+
+class Raider(Planner):
+    """Marches most of its people on the richest base or building that it can beat, and takes it."""
+
+    raiding = _default("raiding", 0.8)
+
+
+class Settler(Planner):
+    """Scavenges for six rounds and then gathers with buildings, as the designer's own study advises."""
+
+    scavenging = _default("scavenging", 1.0)
+    scavenge_until = _default("scavenge_until", 6)
+    building = _default("building", 2.0)
+
+
+class Overgrower(Planner):
+    """Spends all its food on survivors from the start, and accepts a death from shortage every turn."""
+
+    overgrow_from = _default("overgrow_from", 0)
+    buying = _default("buying", 0.0)

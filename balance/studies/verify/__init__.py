@@ -16,10 +16,12 @@ from balance.studies.lab import Lab
 from balance.studies.setting import GameSpec, Options, Setting
 from balance.studies.verify.cases import Cases, changed, lineup
 from balance.studies.verify.cells import Cells
+from balance.studies.verify.ending import at_random
 from balance.studies.verify.faults import CHECKS
 from balance.studies.verify.trial import Failed, Trials
 
 RULE_SETS, MOMENTS = 80, 2400  # at an effort of 1
+AGENT_STEPS = 5_000_000  # after this many steps and simulations, slow agents sit out the remaining rule sets
 SHRINKS = 40  # the most trials spent on finding which rules a fault needs
 TAKEN = ("rules", "cards", "mapping", "agents", "seed", "move_timeout", "progress")
 
@@ -38,13 +40,7 @@ def verify(game: GameSpec, *, effort: float = 1.0, **options: Unpack[Options]) -
     varied = cases.varied(math.ceil(RULE_SETS * effort))
     with Lab(setting, "verify", {"effort": effort if effort != 1 else None}) as lab:
         trials = Trials(lab.linker, Cells(setting.game.layout), setting.move_timeout)
-        for job, budget in _jobs(setting, varied, MOMENTS * effort):
-            games = trials.done["runs"]
-            try:
-                trials.run(job, budget)
-            except Failed as failed:
-                raise _report(*_shrunk(trials, job, budget, failed, setting.rules)) from failed
-            lab.progress.advance(trials.done["runs"] - games)
+        notes = _try_all(lab, trials, list(_jobs(setting, varied, MOMENTS * effort)), AGENT_STEPS * effort)
         data = {
             "game": setting.game.name,
             "seed": setting.seed,
@@ -52,9 +48,30 @@ def verify(game: GameSpec, *, effort: float = 1.0, **options: Unpack[Options]) -
             "unfinished": trials.done["unfinished"],
             "rule_sets": 1 + len(varied),
             "checks": [{"check": name, "times": trials.done[name], "holds": text} for name, text in CHECKS.items()],
-            "notes": list(_notes(setting, cases, trials)),
+            "notes": [*_notes(setting, cases, trials), *notes],
         }
         return lab.finish(Verification, data)
+
+
+def _try_all(lab: Lab, trials: Trials, jobs: list[tuple[Job, int]], agent_steps: float) -> list[str]:
+    """Raises Broken at the first fault. Returns a note if the agents had to sit some jobs out."""
+    left_out = 0
+    for place, (job, budget) in enumerate(jobs):
+        if agent_steps < 0 and not at_random(job):
+            left_out += 1
+            continue
+        games = trials.done["runs"]
+        try:
+            steps = trials.run(job, budget)
+        except Failed as failed:
+            raise _report(*_shrunk(trials, job, budget, failed, lab.setting.rules)) from failed
+        agent_steps -= 0 if at_random(job) else steps
+        lab.progress.advance(trials.done["runs"] - games)
+        lab.progress.expect(trials.done["runs"] * (len(jobs) - place - 1) // (place + 1))
+    note = (
+        f"The agents are slow, so they played {len(jobs) // 2 - left_out} of {len(jobs) // 2} trials. Raise --effort."
+    )
+    return [note] if left_out else []
 
 
 def _pinned(setting: Setting, options: Options) -> set[str]:
@@ -69,7 +86,8 @@ def _jobs(setting: Setting, varied: list[RuleSet], moments: float) -> Iterator[t
     """Each job with its share of the moments. The rules as given get a quarter, and every other job has gifts."""
     gifts = itertools.cycle(setting.game.gift_names or [None])
     tables = [[setting.reader.bot("random")], *([setting.bots] if setting.bots else [])]
-    sets = [setting.rules] * max(2, len(varied) // 3, len(setting.bots)) + varied
+    repeats = max(2, len(varied) // 3, len(setting.bots))
+    sets = [setting.rules] * 2 + varied + [setting.rules] * (repeats - 2)
     budget = math.ceil(moments / len(sets) / len(tables))
     for place, rules in enumerate(sets):
         for bots in tables:

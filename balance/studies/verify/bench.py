@@ -43,7 +43,7 @@ class Bench:
         self._probe = linker.kernel(probe, PROBE_ARGUMENTS, True)
         self._resample = linker.resample(self.game, True)
         self._plain_step = linker.game(self.game, False)["step"]
-        self.moment = ""  # where in the game the check in hand is, in words
+        self.number, self.moment = 0, ""  # the game that the check in hand is about, and where in it
 
     def plain_table(self) -> Table:
         return Table(replace(self.job, jit=False), self.linker, narrated=True)

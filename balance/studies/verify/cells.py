@@ -16,7 +16,8 @@ class Cells:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.fields = layout, position_fields(layout)
         self.spans: dict[str, slice] = {}
-        starts, widths = [], []
+        starts: list[int] = []
+        widths: list[int] = []
         for name, field in self.fields.items():
             size, width = int(np.prod(field.shape)), np.dtype(field.kind).itemsize
             self.spans[name] = slice(len(starts), len(starts) + size)
@@ -53,7 +54,7 @@ class Cells:
         cells = cells.copy()
         for name, field in self.fields.items():
             part = cells[self.spans[name]]
-            setattr(twin, name, part.reshape(field.shape).view(kind) if field.shape else int(part[0]))
+            object.__setattr__(twin, name, part.reshape(field.shape).view(kind) if field.shape else int(part[0]))
         return twin
 
     def seen(self, twin: Any, seat: int) -> Array:

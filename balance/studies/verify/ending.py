@@ -1,15 +1,19 @@
 """Random play ends."""
 
+from balance.engine.job import Job
 from balance.engine.moves import UNFINISHED
 from balance.engine.table import Table
 from balance.studies.verify.faults import Fault
 
 
+def at_random(job: Job) -> bool:
+    return not any(player.bot.active_layers for player in job.players)
+
+
 def check_ended(table: Table) -> None:
     """Of the game just played. One that the game itself abandons has ended; agents may stall as they like."""
     game = table.job.game
-    at_random = not any(player.bot.active_layers for player in table.job.players)
-    if at_random and table.state["ending"] == UNFINISHED and table.control["steps"] > game.max_steps:
+    if at_random(table.job) and table.state["ending"] == UNFINISHED and table.control["steps"] > game.max_steps:
         raise Fault(
             "ends",
             f"it was still going after {game.max_steps:,} decisions. "

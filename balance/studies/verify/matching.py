@@ -73,15 +73,15 @@ def _check_unused(bench: Bench, saved: Array, plain: Callable[[], None], compile
         WRAPS.instead = None
 
 
-def check_agents_match(bench: Bench, number: int, steps: int) -> None:
+def check_agents_match(bench: Bench, steps: int) -> None:
     """Play the opening of a game in both forms, agents and all. A search would take too long as plain Python."""
     if any(issubclass(layer.cls, Search) for player in bench.job.players for layer in player.bot.layers):
         return
     table, plain = bench.table, bench.plain_table()
     bench.state.update({"_tallies": 0, "_marks": 0, "_streams": 0})
     bench.moment = "set-up"
-    table.start(number)
-    _plainly(lambda: plain.start(number))
+    table.start(bench.number)
+    _plainly(lambda: plain.start(bench.number))
     for _ in range(steps):
         _compare(bench, plain.state)
         if bench.state["ending"]:

@@ -17,10 +17,10 @@ def outcome(table: Table, number: int, columns: Columns) -> tuple[Array, Array]:
     return table.state.memory[FIRST_SAVED : table.job.game.layout.words].copy(), row
 
 
-def check_repeats(bench: Bench, number: int, in_batch: tuple[Array, Array]) -> None:
+def check_repeats(bench: Bench, in_batch: tuple[Array, Array]) -> None:
     """The bench's own table must be unused."""
     bench.done["repeats"] += 1
-    saved, row = outcome(bench.table, number, Columns(bench.job))
+    saved, row = outcome(bench.table, bench.number, Columns(bench.job))
     bench.moment = "the end"
     if found := bench.cells.difference(bench.cells.unpack(saved), bench.cells.unpack(in_batch[0])):
         raise Fault("repeats", "{} is {} when the game is played alone, and {} in a batch".format(*found))

@@ -3,9 +3,16 @@
 import math
 
 import balance as bl
-from balance.games.atom_war import ACE, BLEED, DRAW, RANKS, Rules, State, stops
+from balance.games.atom_war import ACE, BLEED, DRAW, RANKS, Goal, Rules, State, stoppers
 
 COIN = 840  # every number of tied seats divides it
+
+
+class Stockpiler(bl.Agent):
+    """The parameters of the bots that share one sense of when to draw."""
+
+    stock: int = bl.number(30, 0, 60, "it draws while it holds fewer cards than this")
+    patience: float = bl.fraction(2.0, 0, 6, "under most_damage or in a duel, sets it holds for each turn left")
 
 
 def best_seat(legal: bl.Array, merits: bl.Array, coin: int) -> int:
@@ -39,9 +46,35 @@ def largest_set(legal: bl.Array) -> int:
     return best_launch(legal, float(RANKS), -1.0, 0.0)
 
 
-def restocks(view: State, legal: bl.Array, stock: int) -> bool:
-    """Whether to draw: it is allowed, and the hand is smaller than `stock`."""
-    return bool(view.hand_size[view.seat] < stock) and bl.allowed(legal, DRAW)
+def damage_counts(rules: Rules) -> bool:
+    """Whether every card that lands is a full point gained on the field."""
+    return rules.goal == Goal.MOST_DAMAGE or rules.players == 2
+
+
+def is_easy_prey(view: State, seat: int) -> bool:
+    """Whether another seat has no cards, and so may end the game, while it has lost no more than the viewer."""
+    return bool(seat != view.seat and view.hand_size[seat] == 0 and view.casualties[seat] <= view.casualties[view.seat])
+
+
+def restocks(view: State, rules: Rules, legal: bl.Array, stock: int, patience: float) -> bool:
+    """Whether to draw rather than launch.
+
+    It stops at `stock` cards, for easy prey or, where damage counts, in time to launch the whole hand.
+    """
+    if view.hand_size[view.seat] >= stock or not bl.allowed(legal, DRAW):
+        return False
+    if not damage_counts(rules):
+        for seat in range(view.players):
+            if is_easy_prey(view, seat):
+                return False
+        return True
+    sets = 0
+    for rank in range(RANKS):
+        sets += int(view.hand[view.seat, rank] > 0)
+    shortest = view.hand_size[view.seat]
+    for seat in range(view.players):
+        shortest = min(shortest, view.hand_size[seat])
+    return bool(sets < patience * (view.deck_size / view.players + shortest / 2))
 
 
 def cheapest_defence(view: State, legal: bl.Array) -> int:
@@ -79,6 +112,6 @@ def chance_to_land(view: State, rules: Rules, rank: int, count: int, hand: int) 
         unseen += view.hand_size[seat]
     chance = 1.0
     for defence in range(RANKS):
-        if stops(rules, defence, rank):
+        if stoppers(rules, rank) >> defence & 1:
             chance *= chance_of_fewer(count, view.unplayed[defence] - view.hand[view.seat, defence], hand, unseen)
     return chance

@@ -3,44 +3,70 @@
 import math
 
 import balance as bl
-from balance.games.atom_war import ACE, BLEED, DRAW, Goal, Rules, State, standing
+from balance.games.atom_war import BLEED, DRAW, RANKS, Goal, Rules, State, standing, stoppers
 
-from .choosing import COIN, best_launch, best_seat, chance_to_land, cheapest_defence, restocks
+from .choosing import (
+    COIN,
+    Stockpiler,
+    best_launch,
+    best_seat,
+    chance_to_land,
+    cheapest_defence,
+    damage_counts,
+    is_easy_prey,
+    largest_set,
+    restocks,
+)
 
 
-class Heuristic(bl.Agent):
-    """Draws while it can, then launches its largest sets at a leader with few cards, and stops what it can."""
+class Heuristic(Stockpiler):
+    """Draws while it can, then launches its high ranks and keeps the low ones and aces to stop what it can.
 
-    stock: int = bl.number(30, 0, 60, "it draws while it holds fewer cards than this")
-    height: float = bl.fraction(0.0, -1, 1, "what one step up in rank adds to a set's appeal, in cards")
-    ace_value: float = bl.fraction(1.5, 0, 5, "how much larger a set of aces must be to be launched, in cards")
-    caution: float = bl.fraction(0.2, 0, 3, "how much each card in a hand puts it off that target, in points of lead")
-    margin: int = bl.number(2, -20, 20, "under most_damage, it bleeds if the attacker would still trail by this much")
+    It pounces on a rival with no cards who isn't behind it, and otherwise aims at a leader with many cards.
+    Under most_damage, or against one rival, it launches its largest sets at the smallest hand, starting in time
+    to empty its own.
+    """
+
+    bulk: float = bl.fraction(1.5, -6, 20, "what each card adds to a set's appeal, in ranks")
+    ace_value: float = bl.fraction(13.0, 0, 20, "how far down the ranks it puts aces, when choosing what to launch")
+    spite: float = bl.fraction(1.0, -2, 2, "a target's appeal for each point of its standing")
+    drain: float = bl.fraction(0.05, -2, 2, "a target's appeal for each card in its hand")
+    margin: int = bl.number(-2, -30, 30, "under most_damage, it bleeds if the attacker would still trail by this much")
     merits: bl.Array = bl.memory(bl.MAX_SEATS, real=True)
 
     def play(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return DRAW if restocks(view, legal, self.stock) else best_launch(legal, 1.0, self.height, -self.ace_value)
+        if restocks(view, rules, legal, self.stock, self.patience):
+            return DRAW
+        if damage_counts(rules):
+            return largest_set(legal)
+        return best_launch(legal, self.bulk, 1.0, -self.ace_value)
 
     def target(self, view: State, rules: Rules, legal: bl.Array) -> int:
         for seat in legal:
-            lead = standing(view, rules, seat) if rules.goal == Goal.FEWEST_CASUALTIES else 0
-            self.merits[seat] = lead - self.caution * view.hand_size[seat]
+            if rules.goal == Goal.MOST_DAMAGE:
+                self.merits[seat] = -view.hand_size[seat]
+            else:
+                self.merits[seat] = self.spite * standing(view, rules, seat) + self.drain * view.hand_size[seat]
+                self.merits[seat] += 1000 if is_easy_prey(view, seat) else 0
         return best_seat(legal, self.merits, bl.roll(self, COIN))
 
     def defend(self, view: State, rules: Rules, legal: bl.Array) -> int:
         harmless = view.score[view.attacker] + view.missiles + self.margin <= view.score[self.seat]
-        if rules.goal == Goal.MOST_DAMAGE and harmless and bl.allowed(legal, BLEED):
+        if rules.goal == Goal.MOST_DAMAGE and rules.players > 2 and harmless and bl.allowed(legal, BLEED):
             return BLEED
         return cheapest_defence(view, legal)
 
 
 class Counter(Heuristic):
-    """Counts the cards played, and launches the set that should do most damage. Otherwise it is `heuristic`."""
+    """Counts the cards played, and weighs the damage that a set should do against the unseen cards it could stop.
 
-    drain: float = bl.fraction(0.5, 0, 1, "what a stopped card is worth, against 1 for a card that lands")
+    Otherwise it plays as `heuristic` does.
+    """
+
+    aggression: float = bl.fraction(1.0, 0, 20, "what each card that should land adds to a set's appeal, in ranks")
 
     def play(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        if restocks(view, legal, self.stock):
+        if restocks(view, rules, legal, self.stock, self.patience):
             return DRAW
         hand = -view.hand_size[self.seat]
         for seat in range(view.players):
@@ -50,9 +76,22 @@ class Counter(Heuristic):
         for action in legal:
             if action != DRAW:
                 rank, count = bl.arg(action, 0), bl.arg(action, 1)
-                chance = chance_to_land(view, rules, rank, count, hand)
-                merit = count * (chance + self.drain * (1 - chance)) + self.height * rank
-                merit -= self.ace_value if rank == ACE else 0.0
+                damage = count * chance_to_land(view, rules, rank, count, hand)
+                if damage_counts(rules):
+                    merit = count + damage  # a stopped set still costs the target as many cards
+                else:
+                    guard = self.ace_value * share_stopped(view, rules, rank)
+                    merit = self.aggression * damage + self.bulk * count - guard
                 if merit > best:
                     choice, best = action, merit
         return choice
+
+
+def share_stopped(view: State, rules: Rules, defence: int) -> float:
+    """The share of the unseen cards that a rank defends against."""
+    unseen = stopped = 0
+    for rank in range(RANKS):
+        copies = view.unplayed[rank] - view.hand[view.seat, rank]
+        unseen += copies
+        stopped += copies * (stoppers(rules, rank) >> defence & 1)
+    return stopped / max(unseen, 1)

@@ -3,7 +3,7 @@
 import balance as bl
 from balance.games.atom_war import BLEED, DRAW, RANKS, Rules, State, standing
 
-from .choosing import COIN, best_launch, best_seat, cheapest_defence, largest_set, restocks
+from .choosing import COIN, Stockpiler, best_launch, best_seat, cheapest_defence, largest_set, restocks
 
 
 class Wait(bl.Agent):
@@ -23,22 +23,22 @@ class StrikeFirst(bl.Agent):
         return largest_set(legal)
 
 
-class AttackLow(bl.Agent):
+class AttackLow(Stockpiler):
     """Stocks up, then launches all of its lowest rank, which is the hardest to stop."""
 
-    stock: int = bl.number(30, 0, 60, "it draws while it holds fewer cards than this")
-
     def play(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return DRAW if restocks(view, legal, self.stock) else best_launch(legal, 0.01, -1.0, 0.0)
+        return DRAW if restocks(view, rules, legal, self.stock, self.patience) else best_launch(legal, 0.01, -1.0, 0.0)
 
 
-class AttackHigh(bl.Agent):
+class AttackHigh(Stockpiler):
     """Stocks up, then launches all of its highest rank, to drain the others of low cards. Aces go last."""
 
-    stock: int = bl.number(30, 0, 60, "it draws while it holds fewer cards than this")
-
     def play(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return DRAW if restocks(view, legal, self.stock) else best_launch(legal, 0.01, 1.0, -float(RANKS))
+        return (
+            DRAW
+            if restocks(view, rules, legal, self.stock, self.patience)
+            else best_launch(legal, 0.01, 1.0, -float(RANKS))
+        )
 
 
 class GangUp(bl.Agent):

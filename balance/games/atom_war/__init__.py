@@ -16,6 +16,13 @@ from .declarations import (
     TARGET as TARGET,
     game as game,
 )
-from .rules import ACE as ACE, RANK_NAMES as RANK_NAMES, RANKS as RANKS, Goal as Goal, Rules as Rules, stops as stops
+from .rules import (
+    ACE as ACE,
+    RANK_NAMES as RANK_NAMES,
+    RANKS as RANKS,
+    Goal as Goal,
+    Rules as Rules,
+    stoppers as stoppers,
+)
 from .state import NOBODY as NOBODY, State as State
 from .turn import standing as standing

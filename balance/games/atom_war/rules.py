@@ -23,6 +23,6 @@ class Rules(bl.Rules):
     equal_rank_defends: int = bl.flag(False, "an attack can also be stopped by its own rank")
 
 
-def stops(r: Rules, defence: int, attack: int) -> bool:
-    """Whether one rank defends against another. An ace is low in defence, so it stops everything."""
-    return (defence < attack + r.equal_rank_defends) | (defence == ACE)
+def stoppers(r: Rules, attack: int) -> int:
+    """The mask of the ranks that defend against one. An ace is low in defence, so it stops everything."""
+    return (1 << attack + r.equal_rank_defends) - 1 | 1 << ACE

@@ -3,8 +3,24 @@
 import balance as bl
 
 from . import declarations as d
-from .rules import ACE, RANKS, Goal, Rules, stops
+from .rules import ACE, RANKS, Goal, Rules, stoppers
 from .state import NOBODY, State
+
+DE_BRUIJN = 0x09AF  # each shift of it has different bits 12 to 15, which then name the shift
+RANK_BY_BITS = sorted(range(16), key=lambda rank: DE_BRUIJN << rank >> 12 & 15)
+
+
+def lowest_rank(ranks: int) -> int:
+    """The lowest rank in a mask of ranks."""
+    return RANK_BY_BITS[DE_BRUIJN * (ranks & -ranks) >> 12 & 15]
+
+
+def ranks_held(s: State, seat: int, count: int) -> int:
+    """The mask of the ranks of which a hand has at least `count`."""
+    ranks = 0
+    for rank in range(RANKS):
+        ranks |= int(s.hand[seat, rank] >= count) << rank
+    return ranks
 
 
 def start_turn(s: State, seat: int) -> None:
@@ -18,9 +34,12 @@ def start_turn(s: State, seat: int) -> None:
 def list_plays(s: State, r: Rules) -> None:
     seat = s.seat
     bl.allow(s, d.DRAW, s.deck_size > 0)
-    for rank in range(RANKS):
+    ranks = ranks_held(s, seat, 1)
+    while ranks:
+        rank = lowest_rank(ranks)
+        ranks &= ranks - 1
         held = s.hand[seat, rank]
-        bl.allow(s, bl.act(d.LAUNCH, rank, 1), held > 0)
+        bl.allow(s, bl.act(d.LAUNCH, rank, 1))
         bl.allow(s, bl.act(d.LAUNCH, rank, 2), held > 1)
         for count in range(3, held + 1):
             bl.allow(s, bl.act(d.LAUNCH, rank, count))
@@ -66,10 +85,11 @@ def aim(s: State, r: Rules, victim: int) -> None:
 
 @d.DEFEND.options
 def list_defences(s: State, r: Rules) -> None:
-    seat, attack, missiles = s.seat, s.rank, s.missiles
     bl.allow(s, d.BLEED)
-    for rank in range(RANKS):
-        bl.allow(s, bl.act(d.DEFEND_WITH, rank), (s.hand[seat, rank] >= missiles) & stops(r, rank, attack))
+    ranks = ranks_held(s, s.seat, s.missiles) & stoppers(r, s.rank)
+    while ranks:
+        bl.allow(s, bl.act(d.DEFEND_WITH, lowest_rank(ranks)))
+        ranks &= ranks - 1
 
 
 @d.DEFEND.play

@@ -2,6 +2,7 @@
 
 from .heuristic import Heuristic as Heuristic
 from .tactics import (
+    Aggressor as Aggressor,
     Bluffer as Bluffer,
     Drafter as Drafter,
     Forecaster as Forecaster,

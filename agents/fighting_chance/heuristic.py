@@ -16,7 +16,17 @@ from balance.games.fighting_chance import (
     is_in,
 )
 
-from .judging import COIN, best, first_of, short_of_food, strongest_attack, sure_of, unknown_cards, wall_chance
+from .judging import (
+    COIN,
+    best,
+    first_of,
+    short_of_food,
+    strongest_attack,
+    sure_of,
+    too_early,
+    unknown_cards,
+    wall_chance,
+)
 
 WORTH = (1.0, 0.4, 0.6, 1.4)  # a rough worth of each card, in civilians
 UNKNOWN_WORTH = 0.7
@@ -34,7 +44,8 @@ class Heuristic(bl.Agent):
     finish: float = bl.fraction(0.0, 0, 10, "the appeal of putting a player out, in civilians")
     larder: float = bl.fraction(0.5, 0, 2, "what a rival's known food adds to their strength, in civilians")
     nerve: float = bl.fraction(1.0, 0, 1, "it keeps a soldier back if every rival is likelier than this to block")
-    guard: int = bl.number(2, 0, 20, "it commits a wall before a soldier with no more civilians than this")
+    late: int = bl.number(6, 0, 30, "it saves its soldiers for this many last rounds, while several rivals are in")
+    guard: int = bl.number(0, 0, 20, "it commits a wall before a soldier with no more civilians than this")
     meals: int = bl.number(4, 0, 12, "food that it drafts before walls and soldiers")
     merits: bl.Array = bl.memory(SEATS, real=True)
 
@@ -54,8 +65,11 @@ class Heuristic(bl.Agent):
         choice = strongest_attack(legal)
         if choice != bl.act(ATTACK_WITH, SOLDIER) or not bl.allowed(legal, PASS):
             return choice
+        if too_early(view, rules, self.late, 1):
+            return PASS
+        nerve = self.nerve if view.round < rules.rounds - 1 and view.players - view.out > 2 else 1.0
         for seat in range(view.players):
-            if seat != self.seat and is_in(view, seat) and wall_chance(view, rules, seat, self.wall_odds) <= self.nerve:
+            if seat != self.seat and is_in(view, seat) and wall_chance(view, rules, seat, self.wall_odds) <= nerve:
                 return choice
         return PASS
 

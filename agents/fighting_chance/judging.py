@@ -84,3 +84,8 @@ def best_rival(view: State) -> int:
 def short_of_food(view: State, rules: Rules, meals: int) -> bool:
     """Whether the hand lacks food for the next `meals`, or for as many as the game has left."""
     return bool(view.hand[view.seat, FOOD] < min(meals, rules.rounds - view.round + 1))
+
+
+def too_early(view: State, rules: Rules, rounds: int, rivals: int) -> bool:
+    """Whether the last `rounds` are still to come, and more than `rivals` other players are in."""
+    return view.round <= rules.rounds - rounds and view.players - view.out - 1 > rivals

@@ -19,7 +19,7 @@ from balance.games.fighting_chance import (
     is_in,
 )
 
-from .judging import best_rival, first_of, short_of_food, strongest_attack
+from .judging import best_rival, first_of, short_of_food, strongest_attack, too_early
 
 
 class HoldBack(bl.Agent):
@@ -35,8 +35,14 @@ class HoldBack(bl.Agent):
         return first_of(legal, WALL, FOOD, SOLDIER, MONK) if too_early(view, rules, self.rounds, self.rivals) else None
 
 
-def too_early(view: State, rules: Rules, rounds: int, rivals: int) -> bool:
-    return view.round <= rules.rounds - rounds and view.players - view.out - 1 > rivals
+class Aggressor(bl.Agent):
+    """Attacks whenever it can, with a monk before a soldier: the control for holding back."""
+
+    def attack(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return strongest_attack(legal)
+
+    def commit(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return first_of(legal, MONK, SOLDIER, WALL, FOOD)
 
 
 class Bluffer(bl.Agent):

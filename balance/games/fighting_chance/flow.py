@@ -18,7 +18,7 @@ def begin(s: State, r: Rules) -> None:
 def start_round(s: State) -> None:
     s.round += 1
     s.length += 1
-    s.phase, s.place = RESOURCES, 0
+    s.phase, s.place, s.quiet = RESOURCES, 0, 1
 
 
 def play_on(s: State, r: Rules) -> None:
@@ -35,6 +35,7 @@ def play_on(s: State, r: Rules) -> None:
             seat = seat_at(s, s.place)
             s.place += 1
             asked = is_in(s, seat) and take_turn(s, r, seat)
+    s.quiet = 0
 
 
 def take_turn(s: State, r: Rules, seat: int) -> bool:
@@ -53,15 +54,18 @@ def after_drawing(s: State, r: Rules, seat: int) -> bool:
 
 
 def end_phase(s: State, r: Rules) -> bool:
-    s.place = 0
     if s.phase == RESOURCES and r.split_phases:
         if r.simultaneous_draw:
             resources.feed_together(s, r)
-        s.phase = COMMITS if r.bluffing else ATTACKS
+        s.phase, s.place = COMMITS if r.bluffing else ATTACKS, 0
         return False
     if s.phase == COMMITS:
-        s.phase = ATTACKS
+        s.phase, s.place = ATTACKS, 0
         return False
+    if s.quiet:
+        # Every hand is empty. A forced pass keeps a step within one round, so that no round's standings are missed.
+        bl.ask(s, next_in(s, 0), d.ATTACK)
+        return True
     if s.laid:
         for seat in range(s.players):
             clear_commitment(s, seat)
@@ -79,11 +83,15 @@ def end_round(s: State, r: Rules) -> None:
         end_game(s, still_in(s), d.LAST_STANDING if alone else d.LAST_EVENT)
         return
     if r.rotate_start or not is_in(s, s.piece):
-        place = 1
-        while not is_in(s, seat_at(s, place)):
-            place += 1
-        s.piece = seat_at(s, place)
+        s.piece = next_in(s, 1)
     start_round(s)
+
+
+def next_in(s: State, place: int) -> int:
+    """The first player still in, from some places after the starting piece."""
+    while not is_in(s, seat_at(s, place)):
+        place += 1
+    return seat_at(s, place)
 
 
 @d.KEEP.play

@@ -41,7 +41,7 @@ def check_knowledge(s: State) -> None:
 
 @game.describe
 def describe(s: State, r: Rules) -> str:
-    lines = ["At the end:" if s.ending else f"Round {s.round} of {r.rounds} now stands so:"]
+    lines = ["At the end:" if s.ending else f"Round {s.round} of {r.rounds}, so far:"]
     for seat in range(s.players):
         cards = ", ".join(f"{name} {held}" for name, held in zip(CARD_NAMES, s.hand[seat], strict=True) if held)
         standing = f"civilians {s.score[seat]}" if s.score[seat] else "out"

@@ -33,6 +33,7 @@ class State(bl.State):
 
     phase: int = bl.public(bits=8)
     place: int = bl.public(bits=8)  # seats that the phase has been to
+    quiet: int = bl.public(bits=8)  # nobody has been asked anything this round
     piece: int = bl.public(bits=8)
     direction: int = bl.public(bits=8)  # 1 is clockwise, -1 the other way
     attacker: int = bl.public(bits=8)

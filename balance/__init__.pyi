@@ -44,7 +44,10 @@ from .sheets.grid import read_grid as read_grid
 from .studies.catalogue import agents as agents, rules as rules
 from .studies.replay import replay as replay
 from .studies.run import run as run
+from .studies.skill import skill as skill
 from .studies.sweep import sweep as sweep
+from .studies.tournament import tournament as tournament
+from .studies.value import value as value
 from .studies.verify import verify as verify
 
 __version__: str

@@ -3,6 +3,7 @@
 from balance.stats.equilibrium import Equilibrium, all_tables, equilibrium
 from balance.stats.estimate import Estimate
 from balance.stats.intervals import difference, jackknife, mean, rate
+from balance.stats.luck import WinVariance
 from balance.stats.sequential import Finding, Judgement, Limits, Plan, more_games
 from balance.stats.skill import skill_trace
 from balance.stats.sobol import Share, Sobol, sobol_design, sobol_indices, variance_share
@@ -19,6 +20,7 @@ __all__ = [
     "Share",
     "Sobol",
     "Summary",
+    "WinVariance",
     "all_tables",
     "difference",
     "equilibrium",

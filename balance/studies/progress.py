@@ -56,6 +56,11 @@ class Progress:
         self.expect(games)
         self._bar.update(games)
 
+    def restart(self) -> None:
+        """Count from zero, for games so much slower than the last that one bar for both would mislead."""
+        if self._shown:
+            self._bar.reset(total=0)
+
     def stage(self, name: str) -> None:
         """Name the part of the study that is under way."""
         self._bar.set_description_str(line(name), refresh=False)

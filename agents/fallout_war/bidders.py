@@ -14,7 +14,7 @@ def raise_to(view: State, seat: int, limit: float) -> int:
 class FixedBidder(bl.Agent):
     """Bids the same amount every round, or as near as it can."""
 
-    amount: int = bl.number(3, 0, 200, "survivors bid")
+    amount: int = bl.number(5, 0, 200, "survivors bid")
 
     def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
         return bl.nearest(legal, self.amount)
@@ -38,7 +38,7 @@ class AllIn(FixedBidder):
 class RoundBidder(bl.Agent):
     """Bids a set amount for each round. Rounds after the sixth are bid like the sixth."""
 
-    amounts: bl.Array = bl.numbers("4-3-2-2-2-2", 0, 200, "survivors bid in each round")
+    amounts: bl.Array = bl.numbers("8-6-4-4-4-4", 0, 200, "survivors bid in each round")
 
     def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
         return bl.nearest(legal, self.amounts[min(view.round, len(self.amounts)) - 1])
@@ -50,7 +50,7 @@ class RoundBidder(bl.Agent):
 class ShareBidder(bl.Agent):
     """Bids a share of its survivors."""
 
-    share: float = bl.fraction(0.3, 0, 1, "the share of its survivors that it bids")
+    share: float = bl.fraction(0.6, 0, 1, "the share of its survivors that it bids")
 
     def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
         return bl.nearest(legal, self.share * view.score[self.seat])
@@ -70,8 +70,8 @@ def affordable(view: State, rules: Rules, seat: int, wish: float) -> float:
 class RangeBidder(bl.Agent):
     """Bids at random, evenly over a range. Where players can be eliminated, it keeps a reserve."""
 
-    low: int = bl.number(0, 0, 200, "one end of the range")
-    high: int = bl.number(6, 0, 200, "the other end")
+    low: int = bl.number(2, 0, 200, "one end of the range")
+    high: int = bl.number(10, 0, 200, "the other end")
     limit: int = bl.memory()
     limit_round: int = bl.memory()
 
@@ -122,11 +122,12 @@ def contest(view: State, seat: int, limit: float) -> int:
 class MixedBidder(_Valuer):
     """Bids unpredictably, by the piles' worth: it draws a chance of beating each rival, and bids what that is worth.
 
-    At a boldness of 1 this is the equilibrium of an all-pay auction for prizes that all value alike.
+    At a boldness of 1 and no exposure, this is the equilibrium of an all-pay auction for prizes that all value alike.
     """
 
-    boldness: float = bl.fraction(0.7, 0, 3, "its bid, as a multiple of the one that just repays itself")
+    boldness: float = bl.fraction(1, 0, 3, "its bid, as a multiple of the one that just repays itself")
     variety: float = bl.fraction(1, 0, 1, "how widely the chance is drawn around one half")
+    exposure: float = bl.fraction(2, 0, 4, "how many full demands it expects to lose survivors to in a round")
     prizes: bl.Array = bl.memory(SEATS, real=True)
     limit: float = bl.memory(real=True)
     limit_round: int = bl.memory()
@@ -143,16 +144,20 @@ class MixedBidder(_Valuer):
 
 
 def planned_bid(bot: MixedBidder, view: State, rules: Rules) -> float:
+    """Where a real bid would leave only survivors that demands will take anyway, it bids those too."""
     chance = 0.5 + bot.variety * (bl.uniform(bot) - 0.5)
-    return affordable(
-        view, rules, bot.seat, bot.boldness * fair_bid(view, rules, bot.seat, taste_of(bot), bot.prizes, chance)
-    )
+    wish = bot.boldness * fair_bid(view, rules, bot.seat, taste_of(bot), bot.prizes, chance)
+    survivors = float(view.score[bot.seat])
+    if wish >= 1 and wish < survivors <= min(rules.max_bid, wish + bot.exposure * rules.threat_ceiling):
+        wish = survivors
+    return affordable(view, rules, bot.seat, wish)
 
 
 class ValueBidder(MixedBidder):
     """Bids by the piles' expected worth: a multiple of what an even chance against each rival would gain."""
 
     variety: float = bl.fraction(0, 0, 1, "how widely the chance is drawn around one half")
+    exposure: float = bl.fraction(0, 0, 4, "how many full demands it expects to lose survivors to in a round")
 
 
 class _Picker(_Valuer):

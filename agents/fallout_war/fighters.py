@@ -82,14 +82,16 @@ def bluff(default: float) -> Any:
 class Opportunist(bl.Agent):
     """Threatens the player whom it could hurt most, when it expects to win the fight."""
 
-    lead: float = lead(0.5)
+    lead: float = lead(1.5)
     envy: float = envy(0)
     bluff: float = bluff(0)
 
     def threaten(self, view: State, rules: Rules, legal: bl.Array) -> int:
         mine = power(view, rules, self.seat, self.seat, ATTACKER)
         if rules.threats and not rules.open_hands and bl.uniform(self) < self.bluff:
-            mine = max(mine, view.backs[self.seat, WEAPONS] * mean_value(rules, WEAPONS) + 1)
+            mine = max(
+                mine, view.backs[self.seat, WEAPONS] * mean_value(rules, WEAPONS) + 2
+            )  # it counts on being feared
         best, most = PASS, -1e9
         for action in legal:
             if action != PASS:
@@ -105,14 +107,14 @@ class Opportunist(bl.Agent):
 
 
 class LeaderHunter(Opportunist):
-    """Threatens whoever looks set to win, of the players that it has about an even chance against."""
+    """Threatens whoever looks set to win, of the players that it has at least an even chance against."""
 
-    lead: float = lead(-0.5)
+    lead: float = lead(0)
     envy: float = envy(10)
 
 
 class Bluffer(Opportunist):
-    """Threatens whenever its card backs look strong enough, whatever their faces."""
+    """Threatens whenever its card backs look as strong as the target's, whatever their faces."""
 
     bluff: float = bluff(1)
 

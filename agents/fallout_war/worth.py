@@ -22,7 +22,8 @@ Prices = tuple[float, float, float, float, float, float, float]
 Worths = tuple[float, float, float, float]  # by colour: a bot's tastes, or what one unseen card is worth
 
 PLAIN = (1.0, 1.0, 1.0, 1.0)
-WEAPON_POINT = 0.9
+WEAPON_POINT = 1.5  # more than the survivor that it kills, since a weapon also backs demands without being spent
+MONUMENT_KEPT = 0.85  # the share of a monument's worth that outlasts demands and loot
 
 
 def tastes(default: str) -> bl.Array:
@@ -40,7 +41,7 @@ def taste_of(bot: _Valuer) -> Worths:
 
 
 def sees(view: State, seat: int, other: int) -> bool:
-    return (view.shown[other] | 1 << other) >> seat & 1 != 0
+    return int(view.shown[other] | 1 << other) >> seat & 1 != 0
 
 
 def last_use(view: State, rules: Rules) -> bool:
@@ -73,9 +74,11 @@ def appraise(view: State, rules: Rules, seat: int, held: int, taste: Worths) -> 
         taste[FOOD],
         taste[WEAPONS] * WEAPON_POINT,
         taste[TECHNOLOGY] * irrigation,
-        taste[TECHNOLOGY] * fission * 0.6,
-        taste[TECHNOLOGY] * min(rules.bunker_saves, rules.spoils) * 0.7,
-        taste[MONUMENTS] * (rules.monument_income * (later + 1) + rules.monument_bonus * race),
+        taste[TECHNOLOGY] * fission,
+        taste[TECHNOLOGY] * min(rules.bunker_saves, rules.spoils),
+        taste[MONUMENTS]
+        * (1.0 if rules.monuments_safe else MONUMENT_KEPT)
+        * (rules.monument_income * (later + 1) + rules.monument_bonus * race),
     )
 
 

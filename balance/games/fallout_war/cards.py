@@ -39,11 +39,11 @@ def backs_text(digits: int) -> str:
 
 
 def survivors_text(count: int) -> str:
-    return f"{count} survivor{'s' * (count != 1)}"
+    return f"{count} survivor{'' if count == 1 else 's'}"
 
 
 def cards_text(count: int) -> str:
-    return f"{count} card{'s' * (count != 1)}"
+    return f"{count} card{'' if count == 1 else 's'}"
 
 
 def item_text(item: int) -> str:

@@ -31,7 +31,7 @@ def test_it_maximises_chips_when_they_are_the_utility():
 
 
 # Games enough for the interval to clear an even share. Any other game gets the default.
-GAMES = {"fighting-chance": 600, "saratoga-sabotage": 20, "wasteland": 24}
+GAMES = {"fighting-chance": 1200, "saratoga-sabotage": 40, "wasteland": 40}
 
 
 @pytest.mark.parametrize("game", [name for name in game_names() if name != "kuhn-poker"])

@@ -89,6 +89,10 @@ def _notes(data: Row) -> list[str]:
         f"These values are for {data['agents'][0]}. It doesn't change its plans to suit a gift or a restriction, "
         "and its rivals don't exploit one. People may get more from a card, or miss an action less."
     ]
+    if any(row["kind"] != "gift" for row in data["values"]):
+        notes[0] += (
+            " Where a bot's choice is ruled out and it has no second one, it picks at random, which costs extra."
+        )
     if data["utility"] == "score":
         notes.append("This game is played for its score, so read the change in score before the change in win rate.")
     stalled = [_change(row) for row in data["values"] if row["unfinished"] - data["unfinished"] > data["games"] / 100]
@@ -127,6 +131,7 @@ def _chart(kind: str, title: str, rows: Sequence[Row]) -> Intervals:
 
 
 def _table(kind: str, heading: str, rows: Sequence[Row], data: Row) -> Table:
+    rows = sorted(rows, key=lambda row: row["verdict"] == "unclear")  # so that a cut table keeps the clear ones
     score = f"change in {data['about']['score']}"
     columns = [Column(heading), Column("change in win rate", "points"), Column("verdict"), Column(score, "number")]
     cells: list[list[Cell]] = [

@@ -9,7 +9,7 @@ from balance.results.names import amount, figure_text, figure_unit, figures, sen
 from balance.results.sweep_outline import Outline
 
 Point = Mapping[str, Any]
-LOOSE = 0.03  # a reply that surely wins this much more shows a fit that is still far from settled
+LOOSE = 0.03  # a reply that surely gains this much (of a large score, this share) shows a fit that hasn't settled
 NAMED = 6
 
 
@@ -92,7 +92,7 @@ class Adaptation:
             notes.append(f"Fresh fits did not confirm that {self.label(self.best)} plays{self.floors_text}.")
         if self.best and self.best["not_ruled_out"]:
             notes.append(f"Only fitted quickly, and not ruled out as best: {self.names(self.best['not_ruled_out'])}.")
-        limit = LOOSE if self.gain_unit == "points" else 0.0
+        limit = LOOSE * max(1.0, *(abs(triple(seat["utility"]).value) for seat in self.base["seats"]))
         if loose := [point["point"] for point in self.full if triple(point["reply"]["gain"]).low > limit]:
             notes.append(
                 f"The bots haven't settled at {self.names(loose)}: one player still gains clearly by playing "

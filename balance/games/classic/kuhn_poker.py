@@ -24,6 +24,7 @@ game = bl.Game(
     utility="score",
     pool=["heuristic", "random"],
     sweep={"bet": "1,2,3,4"},
+    adapt=bl.Adapt(["learner"], per_seat=True, games=2_000_000),
 )
 DECK = game.luck("deck")
 BET = game.decision("bet", ["check", "bet"])
@@ -130,3 +131,16 @@ class Heuristic(Mixed):
     first_call = chances(0, 2 / 3, 1, "it calls from the first seat")
     second_bet = chances(1 / 3, 0, 1, "it bets from the second seat")
     second_call = chances(0, 1 / 3, 1, "it calls from the second seat")
+
+
+class Learner(bl.Agent):
+    """Keeps odds of betting and of calling with each card, for `sweep --adapt` to fit to each seat."""
+
+    betting: bl.Array = bl.mixed(CARDS, ["check", "bet"], "odds of checking and of betting")
+    calling: bl.Array = bl.mixed(CARDS, ["fold", "call"], "odds of folding and of calling")
+
+    def bet(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.pick(self, self.betting[view.card[self.seat]])
+
+    def call(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.pick(self, self.calling[view.card[self.seat]])

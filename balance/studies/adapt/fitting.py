@@ -11,23 +11,32 @@ from balance.studies.adapt.members import Arena, Dial, Fit, Member, Population
 from balance.studies.adapt.replies import best_reply
 from balance.studies.adapt.tasks import Task
 
-ROUNDS = 24  # of regret matching
-GENERATIONS = 4  # best replies added, if there are numbers to fit
-EXPLORING = 0.25  # the share of trials that is spread evenly over the options
+ROUNDS = (30, 240, 1200)  # of regret matching: the fewest, the most, and the games that each would like
+REPLIES = (4, 20, 40_000)  # the same for the best replies that are added, if there are numbers to fit
+SETTLING = 0.3  # the last share of the rounds, in which none is added
+FORESIGHT = 1.5  # rounds for which the latest regrets are expected to last, which damps cycles
+EXPLORING = 8.0  # scales how often rare options are tried
 NEGLIGIBLE = 0.01  # a share below this is dropped
 SCALE = 1000  # a fitted mixed choice is written in thousandths
 
 
 class Regrets:
-    """Regret matching over some options. Later rounds weigh more, in the regrets and in the average."""
+    """Predictive regret matching over some options. Later rounds weigh more in the average."""
 
-    def __init__(self, start: Sequence[float]) -> None:
+    def __init__(self, start: Sequence[float], seats: float) -> None:
+        """`seats` is how many trials there will be in all."""
         self.current: Floats = np.array(start) / sum(start)
-        self._regrets, self._sum, self._rounds = np.zeros(len(start)), np.zeros(len(start)), 0
+        self._regrets, self._sum, self._rounds, self._seats = np.zeros(len(start)), np.zeros(len(start)), 0, seats
+
+    def add_option(self) -> None:
+        self.current, self._regrets, self._sum = (np.append(x, 0.0) for x in (self.current, self._regrets, self._sum))
 
     @property
     def trials(self) -> Floats:
-        return (1 - EXPLORING) * self.current + EXPLORING / len(self.current)
+        """The current odds, with rare options topped up. That distorts the opposition, so it fades as games grow."""
+        size = len(self.current)
+        odds = np.maximum(self.current, min(0.5, EXPLORING * np.sqrt(size / self._seats)) / size)
+        return np.asarray(odds / odds.sum())
 
     def update(self, utility: Floats, seats: Floats) -> None:
         """Learn from each option's total utility over the seats that tried it."""
@@ -35,11 +44,12 @@ class Regrets:
             return
         self._rounds += 1
         means = (utility + utility.sum() / seats.sum()) / (seats + 1)
-        self._regrets += self._rounds * (means - means @ self.current)
-        positive = np.maximum(self._regrets, 0)
+        latest = means - means @ self.current
+        self._sum += self._rounds * self.current
+        self._regrets += latest
+        positive = np.maximum(self._regrets + FORESIGHT * latest, 0)
         if positive.sum() > 0:
             self.current = positive / positive.sum()
-        self._sum += self._rounds**2 * self.current
 
     @property
     def average(self) -> Floats:
@@ -59,15 +69,11 @@ class Learner:
     in proportion to that option's odds. Together they play as the member does, and every seat is a trial.
     """
 
-    def __init__(self, population: Population, role: int, room: int, rng: np.random.Generator) -> None:
-        self.members, self.role, self.room, self.rng = population.members, role, room, rng
-        self.shares = Regrets([1.0] * len(self.members))
-        self.choices = {
-            (member.name, dial): Regrets(member.value(dial))
-            for member in self.members
-            for dial in member.dials
-            if dial.is_mixed
-        }
+    def __init__(self, arena: Arena, role: int, seats: float, rng: np.random.Generator) -> None:
+        self.members, self.role, self.room, self.rng = list(arena.members), role, arena.room, rng
+        self.shares = Regrets([1.0] * len(self.members), seats)
+        mixed = [(member, dial) for member in self.members for dial in member.dials if dial.is_mixed]
+        self.choices = {(member.name, dial): Regrets(member.value(dial), seats / len(mixed)) for member, dial in mixed}
         self._labels: list[list[str]] = []  # for each member
         self._trials: dict[tuple[str, Dial], list[str]] = {}
 
@@ -117,38 +123,40 @@ class Learner:
         for key, labels in self._trials.items():
             self.choices[key].update(*outcomes(labels))
 
+    def add(self, member: Member) -> None:
+        widest = max((len(regrets.current) for regrets in self.choices.values()), default=0)
+        if self._as_now(member) not in map(self._as_now, self.members) and len(self.members) + widest < self.room:
+            self.members.append(member)
+            self.shares.add_option()
+
     def population(self) -> Population:
         members = tuple(self._as_now(member, average=True) for member in self.members)
         return Population(members, tuple(self.shares.average.tolist()))
-
-
-def _balanced(arena: Arena, fit: Fit, games: float, rng: np.random.Generator) -> Task[Fit]:
-    learners = [Learner(population, role, arena.room, rng) for role, population in enumerate(fit)]
-    if all(len(learner.members) == 1 and not learner.choices for learner in learners):
-        return fit
-    for _ in range(ROUNDS):
-        job = arena.job([learner.mix() for learner in learners], _seed(rng))
-        (totals,) = yield [(job, range(max(16, int(games / ROUNDS))))]
-        for learner in learners:
-            learner.learn(totals)
-    return tuple(learner.population() for learner in learners)
 
 
 def _seed(rng: np.random.Generator) -> int:
     return int(rng.integers(1 << 62))
 
 
+def _count(games: float, fewest: int, most: int, each: int) -> int:
+    return min(max(int(games // each), fewest), most)
+
+
 def self_play(arena: Arena, games: int, seed: int) -> Task[Fit]:
-    """Fit a population to the rules, with about this many games in all."""
-    rng, fit = np.random.default_rng(seed), arena.start
-    if all(dial.is_mixed for member in arena.members for dial in member.dials):
-        return (yield from _balanced(arena, fit, games, rng))
-    for _ in range(GENERATIONS):
-        fit = yield from _balanced(arena, fit, 0.25 * games / GENERATIONS, rng)
-        grown = []
-        for role, population in enumerate(fit):
-            share = 0.5 * games / GENERATIONS / len(fit)
-            reply = yield from best_reply(arena, fit, role, share, _seed(rng), steps=1, mixed_too=False)
-            grown.append(Population.even(list(dict.fromkeys([*population.members, reply]))))
-        fit = tuple(grown)
-    return (yield from _balanced(arena, fit, 0.25 * games, rng))
+    """Fit a population to the rules, with about this many games in all. Best replies take half, if any are needed."""
+    rng, roles = np.random.default_rng(seed), len(arena.start)
+    has_numbers = not all(dial.is_mixed for member in arena.members for dial in member.dials)
+    playing = games / 2 if has_numbers else games
+    rounds, replies = _count(playing, *ROUNDS), _count(games, *REPLIES) * has_numbers
+    growing = {int(rounds * (1 - SETTLING) * (number + 0.5) / replies) for number in range(replies)}
+    learners = [Learner(arena, role, playing * arena.rules.players / roles, rng) for role in range(roles)]
+    for number in range(rounds):
+        job = arena.job([learner.mix() for learner in learners], _seed(rng))
+        (totals,) = yield [(job, range(max(16, int(playing / rounds))))]
+        for learner in learners:
+            learner.learn(totals)
+        if number in growing:
+            fit, share = tuple(learner.population() for learner in learners), playing / replies / roles
+            for role, learner in enumerate(learners):
+                learner.add((yield from best_reply(arena, fit, role, share, _seed(rng), steps=1, mixed_too=False)))
+    return tuple(learner.population() for learner in learners)

@@ -18,8 +18,6 @@ from balance.studies.adapt.tasks import Task, together
 from balance.studies.figures import summary
 from balance.studies.lab import Lab
 
-SEARCH_SIMULATIONS = 1  # for each decision of a search bot, over all its games, as a multiple of a fit's games
-
 
 @dataclass(frozen=True)
 class Adapted:
@@ -68,7 +66,7 @@ def reply_gain(lab: Lab, adapted: Adapted) -> Task[dict[str, Any]]:
     games = adapted.fit_games * (2 if len(adapted.fits) > 1 else 1)
     for role in range(len(fit)):
         replies.append((yield from best_reply(arena, fit, role, games / len(fit), fresh(f"reply {role}"))))
-    gained = yield from gain(arena, fit, lambda role: Population.even([replies[role]]).mix(), games // 4, fresh("gain"))
+    gained = yield from gain(arena, fit, [reply.alone() for reply in replies], games // 4, fresh("gain"))
     return {"gain": gained.json(), "agents": [reply.bot.spec for reply in replies]}
 
 
@@ -76,21 +74,17 @@ def habit_gain(lab: Lab, adapted: Adapted, action: str) -> Task[stats.Estimate]:
     """What one player gains by being forced into an action. Each fit counts once, so fitting noise is included."""
     forced, gains = (Restriction.parse(adapted.arena.rules.game, action, force=True),), []
     for number, fit in enumerate(adapted.fits):
-
-        def habit(role: int, fit: Fit = fit) -> Mix:
-            mix = fit[role].mix()
-            return Mix(tuple(replace(player, restrictions=forced) for player in mix.players), mix.weights)
-
+        mixes = [population.mix() for population in fit]
+        habits = [Mix(tuple(replace(p, restrictions=forced) for p in mix.players), mix.weights) for mix in mixes]
         games, seed = adapted.fit_games // 2 // len(adapted.fits), lab.setting.fresh_seed(f"habit {number}")
-        gains.append((yield from gain(adapted.arena, fit, habit, games, seed)))
-    return stats.mean([g.value for g in gains], np.ones(len(gains))) if len(gains) > 1 else gains[0]
+        gains.append((yield from gain(adapted.arena, fit, habits, games, seed)))
+    return stats.mean([g.value for g in gains], np.ones(len(gains)))
 
 
 def search_gain(lab: Lab, adapted: Adapted, budget: int) -> Task[stats.Estimate]:
-    """What a search bot in one seat gains against the first fit."""
-    mix = Mix((Player(lab.setting.reader.bot(f"search(budget={budget})")),), (1.0,))
-    games, seed = SEARCH_SIMULATIONS * adapted.fit_games // budget, lab.setting.fresh_seed("search")
-    return gain(adapted.arena, adapted.fits[0], lambda role: mix, games, seed)
+    """What a search bot in one seat gains against the first fit. The larger its budget, the fewer its games."""
+    mix, fit = Mix((Player(lab.setting.reader.bot(f"search(budget={budget})")),), (1.0,)), adapted.fits[0]
+    return gain(adapted.arena, fit, [mix] * len(fit), adapted.fit_games // budget, lab.setting.fresh_seed("search"))
 
 
 def _mean(values: Sequence[float]) -> dict[str, float | None]:

@@ -97,6 +97,9 @@ class Member:
         layers[dial.layer] = replace(layers[dial.layer], changes=tuple(sorted(changes.items())))
         return replace(self, bot=Bot(tuple(layers)))
 
+    def alone(self) -> Mix:
+        return Mix((Player(self.bot, self.name),), (1.0,))
+
     def options(self, dial: Dial) -> list[Any]:
         """The values worth trying on a dial. For a mixed choice, each option for certain."""
         if dial.is_mixed:

@@ -10,7 +10,7 @@ from balance.engine.restrictions import Restriction
 from balance.engine.rules import checked
 from balance.engine.search.agent import Search
 from balance.errors import BadInput, unknown
-from balance.studies.adapt.fitting import GENERATIONS
+from balance.studies.adapt.fitting import REPLIES
 from balance.studies.adapt.members import Arena, Member, schema_of
 from balance.studies.figures import checked_figure
 from balance.studies.grid import Factors
@@ -116,7 +116,7 @@ def _check_arena(arena: Arena) -> None:
             f"{members[0].name} has nothing to adapt. Give several agents with --agents, or one with free parameters."
         )
     widest = max((dial.rule.shape[1] for member in members for dial in member.dials if dial.is_mixed), default=0)
-    if len(members) + GENERATIONS + widest > arena.room:
+    if len(members) + REPLIES[0] + widest > arena.room:
         raise BadInput(
-            f"--adapt has room for {arena.room - GENERATIONS} agents and options of a mixed choice here. Give fewer."
+            f"--adapt has room for {arena.room - REPLIES[0]} agents and options of a mixed choice here. Give fewer."
         )

@@ -1,13 +1,13 @@
 """Best replies to a fitted population, and what one player gains by leaving it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from balance import stats
 from balance.engine.job import Mix
 from balance.engine.totals import Totals
-from balance.studies.adapt.members import ONE, Arena, Dial, Fit, Member, Population
+from balance.studies.adapt.members import ONE, Arena, Dial, Fit, Member
 from balance.studies.adapt.tasks import Task
 
 UTILITY = f"utility.agent.{ONE}"
@@ -25,8 +25,7 @@ class Climb:
     def _play(self, candidates: Sequence[Member], games: float) -> Task[list[Totals]]:
         deals = range(self._dealt, self._dealt + max(FEWEST_GAMES, int(games / len(candidates))))
         self._dealt = deals.stop
-        mixes = [Population.even([candidate]).mix() for candidate in candidates]
-        return (yield [(self.arena.against(self.fit, self.role, mix, self.seed), deals) for mix in mixes])
+        return (yield [(self.arena.against(self.fit, self.role, c.alone(), self.seed), deals) for c in candidates])
 
     def best_of(self, candidates: Sequence[Member], games: float) -> Task[Member]:
         candidates = list(dict.fromkeys(candidates))
@@ -72,13 +71,16 @@ def best_reply(
     return leader
 
 
-def gain(arena: Arena, fit: Fit, deviation: Callable[[int], Mix], games: int, seed: int) -> Task[stats.Estimate]:
-    """The utility that one player gains by playing `deviation(role)`, on paired deals, averaged over the seats."""
+def gain(
+    arena: Arena, fit: Fit, deviations: Sequence[Mix], games: int, seed: int, level: float = 0.95
+) -> Task[stats.Estimate]:
+    """The utility that one player gains by deviating, on paired deals. With a fit per seat, the seats' average."""
     size = max(FEWEST_GAMES, games // len(fit))
     played = yield [
         (arena.against(fit, role, mix, seed), range(role * size, (role + 1) * size))
-        for role, population in enumerate(fit)
-        for mix in (deviation(role), population.mix())
+        for role, (population, deviation) in enumerate(zip(fit, deviations, strict=True))
+        for mix in (deviation, population.mix())
     ]
     leaving, staying = (np.sum([totals.ratio(UTILITY) for totals in played[side::2]], axis=0) for side in (0, 1))
-    return stats.difference(leaving[0], leaving[1], staying[0], staying[1], arena.rules.game.utility == "wins")
+    is_rate = arena.rules.game.utility == "wins"
+    return stats.difference(leaving[0], leaving[1], staying[0], staying[1], is_rate, level=level)

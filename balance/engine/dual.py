@@ -45,6 +45,18 @@ def bytes_at(handle: Any, count: int) -> Any:
 
 
 @compiled_as()
+def mask_eight_words(target: int, source: int, mask: int) -> None:
+    """Copy eight words from one address to another, keeping the bits set at a third. Compiled code only."""
+    raise NotImplementedError
+
+
+@compiled_as()
+def copy_bytes(target: int, source: int, count: int) -> None:
+    """Copy memory between two addresses that don't overlap. Compiled code only."""
+    raise NotImplementedError
+
+
+@compiled_as()
 def read_only_head(array: Any, count: int) -> Any:
     """An array's first elements, which can't be written through the result."""
     head = array[:count]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.engine.dual import bytes_at, compiled_as, words_at
+from balance.engine.dual import bytes_at, compiled_as, copy_bytes, mask_eight_words, words_at
 from balance.engine.records import copy_twin
 from balance.engine.state import FIRST_WORD, fill_view, position_fields
 
@@ -21,18 +21,15 @@ def clear_position(t: Any) -> None:
 
 
 def _mask_words(t: Any, state: Any, view: Any, seat: int) -> None:
-    size = t.words - FIRST_WORD
-    source = words_at(state + 8 * FIRST_WORD, size)
-    target = words_at(view + 8 * FIRST_WORD, size)
-    mask = words_at(t.masks + 8 * (seat * t.words + FIRST_WORD), size)
-    for index in range(size):
-        target[index] = source[index] & mask[index]
-    shown = words_at(t.shown, 3 * t.shown_count)
-    source_bytes, target_bytes = bytes_at(state, 8 * t.words), bytes_at(view, 8 * t.words)
-    for part in range(t.shown_count):
-        if source_bytes[shown[3 * part]] >> seat & 1:
-            for index in range(shown[3 * part + 1], shown[3 * part + 2]):
-                target_bytes[index] = source_bytes[index]
+    mask, last = t.masks + 8 * seat * t.words, 8 * (t.words - 8)
+    for place in range(8 * FIRST_WORD, last, 64):
+        mask_eight_words(view + place, state + place, mask + place)
+    mask_eight_words(view + last, state + last, mask + last)
+    shown, source = words_at(t.shown, 3 * t.shown_count), bytes_at(state, 8 * t.words)
+    for part in range(0, 3 * t.shown_count, 3):
+        if source[shown[part]] >> seat & 1:
+            start = shown[part + 1]
+            copy_bytes(view + start, state + start, shown[part + 2] - start)
 
 
 @compiled_as(_mask_words)
@@ -42,9 +39,7 @@ def look(t: Any, state: Any, view: Any, seat: int) -> None:
 
 
 def _copy_words(room: Any, template: Any, words: int) -> Any:
-    source, target = words_at(template, words), words_at(room, words)
-    for index in range(words):
-        target[index] = source[index]
+    copy_bytes(room, template, 8 * words)
     return room
 
 

@@ -9,6 +9,7 @@ import warnings
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba import types
@@ -19,6 +20,7 @@ from numba.core.typing.templates import AbstractTemplate
 from balance.engine.native.freezing import Frozen, Intrinsic, Namespace
 from balance.engine.native.hints import explain
 from balance.engine.native.intrinsics import INTRINSICS
+from balance.engine.native.lowering import lean_context
 from balance.errors import Broken
 
 ENGINE = "balance.engine."
@@ -40,6 +42,7 @@ class _Linked(_Unlinked):
     """An entry point with everything that it calls."""
 
     entry = ""
+    kernel = False
 
     def finalize(self) -> None:
         for library in self._linking_libraries:  # the list grows as it is walked
@@ -52,7 +55,14 @@ class _Linked(_Unlinked):
         for function in self._final_module.functions:
             if not function.is_declaration and self.entry not in function.name:
                 function.linkage = "internal"  # free to inline or drop, and never confused with another's
-        super()._optimize_final_module()
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        # The engine's own loops run over a few seats, where setting up a vector or unrolled loop only costs.
+        tuning.loop_vectorization = tuning.loop_unrolling = not self.kernel
+        tuning.slp_vectorization = tuning.loop_interleaving = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
 
 
 def _widened(kind: Any) -> Any:
@@ -107,6 +117,16 @@ def _callees(names: dict[str, Any]) -> list[Frozen]:
     return nested + [value for value in names.values() if isinstance(value, Frozen)]
 
 
+def _reached(frozen: Frozen) -> set[Frozen]:
+    """A function and all that it calls, at any depth."""
+    found, waiting = set(), [frozen]
+    while waiting:
+        if (function := waiting.pop()) not in found:
+            found.add(function)
+            waiting += _callees(function.names)
+    return found
+
+
 def _is_small(frozen: Frozen) -> bool:
     """Whether to force inlining. Doing so for every function multiplies a large game's compile time."""
     if _home(frozen).startswith(ENGINE):
@@ -151,7 +171,7 @@ def _flags(frozen: Frozen) -> Any:
 
 
 def _compile(frozen: Frozen, clone: FunctionType, kinds: Any, returns: Any, flags: Any, library: Any) -> Any:
-    typing, target = cpu_target.typing_context, cpu_target.target_context
+    typing, target = cpu_target.typing_context, lean_context(__name__)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", errors.NumbaWarning)
@@ -180,7 +200,7 @@ def compile_entry(frozen: Frozen, arguments: tuple[Any, ...], name: str, from_py
     flags.no_cpython_wrapper = not from_python
     flags.release_gil = from_python
     library = _Linked(cpu_target.target_context.codegen(), name)
-    library.entry = name
+    library.entry, library.kernel = name, all(_home(f).startswith(ENGINE) for f in _reached(frozen))
     library.enable_object_caching()
     result = _compile(frozen, _clone(frozen, name), tuple(map(numba_type, arguments)), types.int64, flags, library)
     for environment in result._find_referenced_environments():  # `print` in a helper needs its own

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.errors import TypingError
@@ -68,6 +69,27 @@ def words_at(typing: Any, handle: Any, count: Any) -> Definition:
 @_define
 def bytes_at(typing: Any, handle: Any, count: Any) -> Definition:
     return _array_at(types.uint8)
+
+
+@_define
+def mask_eight_words(typing: Any, target: Any, source: Any, mask: Any) -> Definition:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        eight = ir.VectorType(ir.IntType(64), 8).as_pointer()
+        to, *inputs = (builder.inttoptr(value, eight) for value in values)
+        builder.store(builder.and_(*(builder.load(pointer, align=8) for pointer in inputs)), to, align=8)
+        return context.get_dummy_value()
+
+    return types.none(WORD, WORD, WORD), generate
+
+
+@_define
+def copy_bytes(typing: Any, target: Any, source: Any, count: Any) -> Definition:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pointers = (builder.inttoptr(value, cgutils.voidptr_t) for value in values[:2])
+        cgutils.raw_memcpy(builder, *pointers, values[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(WORD, WORD, WORD), generate
 
 
 @_define

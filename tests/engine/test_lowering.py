@@ -1,0 +1,44 @@
+"""Compiled indexing and ranges mean what they do in Python."""
+
+import numpy as np
+import pytest
+
+from balance.engine.linking import Linker
+
+PRIMES = [2, 3, 5]
+
+
+def swap_in(grid, row, column):
+    old = grid[row, column]
+    grid[row, column] = PRIMES[column]
+    return old
+
+
+def digits(start, stop, step):
+    total, last = 0, 99
+    for last in range(start, stop, step):
+        total = total * 7 + last
+    return total * 1000 + last
+
+
+def test_indices_count_from_the_end_and_raise_past_it():
+    compiled = Linker().kernel(swap_in, (2, int, int), jit=True)
+    for row in range(-4, 4):
+        for column in range(-5, 5):
+            grid, expected = np.arange(6).reshape(2, 3), np.arange(6).reshape(2, 3)
+            if -2 <= row < 2 and -3 <= column < 3:
+                assert compiled(grid, row, column) == swap_in(expected, row, column)
+            else:
+                with pytest.raises(IndexError):
+                    compiled(grid, row, column)
+            assert np.array_equal(grid, expected)
+
+
+def test_ranges_of_any_direction():
+    compiled = Linker().kernel(digits, (int, int, int), jit=True)
+    for start in range(-4, 5):
+        for stop in range(-4, 5):
+            for step in (-3, -1, 1, 2):
+                assert compiled(start, stop, step) == digits(start, stop, step)
+    with pytest.raises(ValueError, match="must not be zero"):
+        compiled(0, 1, 0)

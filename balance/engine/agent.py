@@ -2,9 +2,12 @@
 
 import inspect
 import keyword
+import linecache
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
 from typing import Any
 
 from balance.engine.game import Game
@@ -54,6 +57,14 @@ def agent_summary(cls: type[Agent]) -> str:
     return " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
 
 
+@lru_cache(maxsize=1024)
+def _forgets_to_return(code: CodeType) -> bool:
+    """Such a policy would leave every choice to chance. Only the source can tell it from one that means to."""
+    lines = [line for _, _, line in code.co_lines() if line]
+    source = "".join(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : max(lines)])
+    return f"def {code.co_name}(" in source and not re.search(r"\b(return|raise|while)\b", source)
+
+
 def policies(cls: type[Agent], game: Game) -> dict[str, Callable[..., Any]]:
     """An agent's methods, by the name of their decision, with `decide` and `observe` under their own."""
     known = [decision.name for decision in game.decisions] + ["decide", "observe"]
@@ -67,6 +78,8 @@ def policies(cls: type[Agent], game: Game) -> dict[str, Callable[..., Any]]:
         wanted = ("self", "event") if name == "observe" else ("self", "view", "rules", "legal")
         if function.__code__.co_argcount != len(wanted):
             raise BadInput(f"{cls.__name__}.{method} must take ({', '.join(wanted)}).")
+        if name != "observe" and _forgets_to_return(function.__code__):
+            raise BadInput(f"{cls.__name__}.{method} has no `return`. Return one of `legal`, or None to pass.")
         found[name] = function
     return found
 

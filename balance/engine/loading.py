@@ -3,12 +3,12 @@
 import hashlib
 import importlib
 import importlib.metadata
-import importlib.util
 import linecache
 import pkgutil
 import sys
 import threading
 import traceback
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -51,6 +51,7 @@ def load_file(path: str | Path) -> ModuleType:
     module = ModuleType(f"_balance_file_{hashlib.sha256(bytes(file)).hexdigest()[:12]}")
     module.__file__ = str(file)
     with _LOADING:
+        imported = {name: sys.modules.pop(name) for name in _imported_beside(file)}
         before, cached = set(sys.modules), sys.dont_write_bytecode
         sys.modules[module.__name__] = module
         sys.path.insert(0, str(file.parent))
@@ -67,7 +68,16 @@ def load_file(path: str | Path) -> ModuleType:
             for name in set(sys.modules) - before - {module.__name__}:
                 if _lies_beside(file, name):
                     del sys.modules[name]
+            sys.modules.update(imported)
     return module
+
+
+def _imported_beside(file: Path) -> list[str]:
+    """The one-file modules beside a file that this process has already imported, perhaps before an edit."""
+    if "site-packages" in file.parts:
+        return []
+    names = [name for name in list(sys.modules) if "." not in name and name != "__main__"]
+    return [name for name in names if getattr(sys.modules.get(name), "__file__", "") == f"{file.parent / name}.py"]
 
 
 def _lies_beside(file: Path, module: str) -> bool:
@@ -86,6 +96,16 @@ def _load_error(path: str | Path, file: Path, error: Exception) -> Exception:
     return Broken(f"{place}: {type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
+def _installed(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(name)
+    except (BadInput, Broken):
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise Broken(f"The installed module {name} can't be imported ({cause}). Mend or uninstall it.") from error
+
+
 def load_game(game: "str | Path | Game") -> Game:
     """A game from its name or the path of its Python file."""
     if isinstance(game, Game):
@@ -94,7 +114,7 @@ def load_game(game: "str | Path | Game") -> Game:
     if text.endswith(".py"):
         module = load_file(text)
     elif text in _game_modules():
-        module = importlib.import_module(_game_modules()[text])
+        module = _installed(_game_modules()[text])
     else:
         raise BadInput(f"{unknown('game', text, _game_modules())} A game of your own is a path ending in .py.")
     found = [value for value in vars(module).values() if isinstance(value, Game)]
@@ -116,16 +136,25 @@ def agents_in(module: ModuleType | None) -> dict[str, type[Agent]]:
 
 
 @cache
-def _agent_packages() -> list[str]:
-    return sorted({point.module for point in importlib.metadata.entry_points(group="balance.agents")})
+def _agent_plugins() -> list[tuple[str, str]]:
+    return sorted({(point.module, point.name) for point in importlib.metadata.entry_points(group="balance.agents")})
+
+
+def _agent_modules(game: Game) -> Iterator[ModuleType]:
+    """An entry point is a module of agents for the game that it is named for, or a package with one per game."""
+    own = game.name.replace("-", "_")
+    for module, name in _agent_plugins():
+        if name == game.name:
+            yield _installed(module)
+        elif name not in _game_modules():
+            parts = pkgutil.iter_modules(getattr(_installed(module), "__path__", []))
+            yield from (_installed(f"{module}.{own}") for part in parts if part.name == own)
 
 
 def known_agents(game: Game) -> dict[str, type[Agent]]:
     """Every agent that a game can be played with by name."""
     agents: dict[str, type[Agent]] = {"random": Random, "search": Search}
     if not game.source.endswith(".py"):
-        for package in _agent_packages():
-            name = f"{package}.{game.name.replace('-', '_')}"
-            if game.name.replace("-", "_").isidentifier() and importlib.util.find_spec(name):
-                agents |= agents_in(importlib.import_module(name))
+        for module in _agent_modules(game):
+            agents |= agents_in(module)
     return agents | agents_in(sys.modules.get(game.module))

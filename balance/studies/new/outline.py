@@ -15,7 +15,7 @@ from balance.engine.handles import ActionKind, Decision
 from balance.engine.staging import Position
 from balance.engine.state import position_fields
 
-SAMPLE_GAMES, SAMPLE_STEPS = 8, 400
+SAMPLE_GAMES, SAMPLE_STEPS = 4, 500
 
 
 def _choices(game: Game) -> dict[int, Counter[int]]:

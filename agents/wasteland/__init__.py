@@ -1,5 +1,16 @@
 """Wasteland's stock bots."""
 
-from .strategies import Builder, Gatherer, Grower, Heuristic, Overgrower, Raider, Scavenger, Settler, Trader
+from .strategies import Builder, Buyer, Gatherer, Grower, Heuristic, Overgrower, Raider, Scavenger, Settler, Trader
 
-__all__ = ["Builder", "Gatherer", "Grower", "Heuristic", "Overgrower", "Raider", "Scavenger", "Settler", "Trader"]
+__all__ = [
+    "Builder",
+    "Buyer",
+    "Gatherer",
+    "Grower",
+    "Heuristic",
+    "Overgrower",
+    "Raider",
+    "Scavenger",
+    "Settler",
+    "Trader",
+]

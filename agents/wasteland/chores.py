@@ -32,6 +32,16 @@ def can_spare(me: Mind, v: State, r: Rules, good: int) -> bool:
     return bool(r.point_payment == Payment.ALL or me.project < 0 or left >= r.buildings[me.project, t.COST + good])
 
 
+def can_pause(me: Mind, v: State, r: Rules, kind: int) -> bool:
+    """Whether its stock will last until the builders can gather again, or the building gives water."""
+    meals, mouths = 1 if building.is_quick(v, r, kind) else 2, v.survivors[me.seat]
+    drinks = meals - int(r.buildings[kind, t.WATER] > 0)
+    if v.free[t.RIVER] + v.free[t.LAKE] + v.free[t.SWAMP] == 0:
+        drinks = 0  # there is none to gather anyway
+    fed = v.stock[me.seat, t.FOOD] >= meals * needs.to_keep(me, v, t.FOOD, mouths)
+    return bool(fed and v.stock[me.seat, t.WATER] >= drinks * needs.to_keep(me, v, t.WATER, mouths))
+
+
 def buy_or_build(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """The building that repays most, or else a point that leaves its people fed or ends the game."""
     chosen, best = NONE, 1.0
@@ -41,9 +51,7 @@ def buy_or_build(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     for index in range(len(legal)):
         action = int(legal[index])
         if bl.kind(action) == d.BUILD and me.benefit[bl.arg(action)] > best:
-            meals = 1 if building.is_quick(v, r, bl.arg(action)) else 2  # before the builders can gather again
-            fed = v.stock[me.seat, t.FOOD] >= meals * needs.to_keep(me, v, t.FOOD, v.survivors[me.seat])
-            if fed or v.hands >= 2 * r.survivors_per_activity:
+            if v.hands >= 2 * r.survivors_per_activity or can_pause(me, v, r, bl.arg(action)):
                 chosen, best = action, me.benefit[bl.arg(action)]
         elif bl.kind(action) == d.BUY_POINT and me.buying > 0:
             if closing:

@@ -35,9 +35,16 @@ class Gatherer(Planner):
 
 
 class Builder(Planner):
-    """Puts up every building that could repay it, stops at 20 survivors, and buys points with what they make."""
+    """Puts up every building that could repay it, and both grows and buys points with what they make."""
 
     building = _default("building", 2.5)
+    buying = _default("buying", 1.0)
+
+
+class Buyer(Planner):
+    """Stops growing at 20 survivors, and builds and gathers for the price of points."""
+
+    building = _default("building", 2.0)
     buying = _default("buying", 1.5)
     most_survivors = _default("most_survivors", 20)
 

@@ -79,14 +79,15 @@ def build(s: State, r: Rules, kind: int, tile: int) -> None:
 
 
 def finish_buildings(s: State, r: Rules) -> None:
-    """The second turn of building. Idle survivors fill gaps in a crew; without enough, the work waits."""
+    """The second turn of building. Without a full crew the work waits, and the builders are free for other things."""
     seat = s.mover
     for piece in range(s.slots[seat]):
-        if s.flags[seat, piece] & UNFINISHED and s.activities:
-            missing = r.survivors_per_activity - s.crew[seat, piece]
-            if missing <= min(s.hands, s.idle[seat]):
+        if s.flags[seat, piece] & UNFINISHED:
+            s.idle[seat] += s.crew[seat, piece]
+            s.hands += s.crew[seat, piece]
+            s.crew[seat, piece] = 0
+            if s.activities and min(s.hands, s.idle[seat]) >= r.survivors_per_activity:
                 s.activities -= 1
-                s.hands -= missing
-                s.idle[seat] += s.crew[seat, piece]
-                s.crew[seat, piece], s.flags[seat, piece] = 0, NEW
+                s.hands -= r.survivors_per_activity
+                s.flags[seat, piece] = NEW
                 bl.emit(s, story.BUILDS, seat, a=s.kind[seat, piece], b=s.tile[seat, piece], c=story.FINISHED)

@@ -11,7 +11,7 @@ from .state import BASE, GONE, HORDE, PARTY, PIECES, UNFINISHED, ZOMBIES, Layer,
 
 _TERRAIN_COLOURS = ("#a5c8f0", "#7fa9de", "#a9c9c0", "#8fbf8f", "#d3e8b8", "#e2e2e2", "#a39a92", "#c9bfb3", "#f5e9c8")
 _OWNER_COLOURS = ("#0060a0", "#c85000", "#007a58", "#a83c80", "#8a6a00", "#5a3ca0", "#202020")
-_MARKERS = {BASE: "s", PARTY: "o", HORDE: "X"}
+_MARKERS = {BASE: "s", PARTY: "o", HORDE: "h"}
 
 
 def _pieces(s: State) -> list[tuple[int, int, int, int]]:
@@ -48,7 +48,7 @@ def _holdings(s: State, seat: int) -> str:
         if owner == seat
     )
     owned = ", ".join(name + (f" ({count})" if count > 1 else "") for name, count in names.items())
-    parts = [f"Seat {seat}: {s.score[seat]} points, {s.survivors[seat]} survivors", stock, owned]
+    parts = [f"Seat {seat}: points {s.score[seat]}, survivors {s.survivors[seat]}", stock, owned]
     return "; ".join(filter(None, parts)) + "."
 
 
@@ -78,11 +78,13 @@ def _draw_land(s: State, r: Rules, axes: Any) -> None:
 
 def _draw_legend(s: State, axes: Any) -> None:
     keys = [(name, "s", _TERRAIN_COLOURS[kind]) for kind, name in enumerate(t.TERRAINS) if kind in s.terrain]
-    keys += [(f"seat {seat}: {s.score[seat]} points", "o", _OWNER_COLOURS[seat]) for seat in range(s.players)]
+    keys += [(f"seat {seat}, score {s.score[seat]}", "o", _OWNER_COLOURS[seat]) for seat in range(s.players)]
     shown = sorted({max(kind, BASE - 1) for _, _, kind, _ in _pieces(s)})
     keys += [(PIECES[kind] if kind >= BASE else "building", _MARKERS.get(kind, "^"), "#606060") for kind in shown]
     for label, marker, colour in keys:
         axes.plot([], [], marker, color=colour, label=label)
+    if s.layers[Layer.RADIATION].any():
+        axes.plot([], [], "x", color="#b09000", label="radiation (hatched)")
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")
 
 

@@ -92,7 +92,7 @@ def sites(s: State, r: Rules, seat: int, kind: int, row: int) -> int:
         columns &= s.layers[Layer.GROUND_WATER, row]
     if r.buildings[kind, t.NEEDS_SURFACE_WATER]:
         columns &= beside(s, Layer.SURFACE_WATER, row)
-    return columns
+    return int(columns)
 
 
 def allow_row(s: State, row: int, columns: int) -> None:

@@ -50,7 +50,7 @@ FLEE = game.decision("flee", fight.FLEE_CHOICES)
 WIPED_OUT, FLIGHT, ALL_DEAD = game.ending("wiped_out"), game.ending("flight"), game.ending("all_dead")
 ATTACKER_LOSSES = game.measure("attacker_losses", "attackers who die")
 DEFENDER_LOSSES = game.measure("defender_losses", "defenders who die")
-MUSTERS = game.event("{actor} has {a} survivors, {b} weapons and {c} watchtower", c=("no", "a"))
+MUSTERS = game.event("{actor} has a force of {a}, {b} armed, and {c} watchtower", c=("no", "a"))
 
 
 @game.setup

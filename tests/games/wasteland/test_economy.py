@@ -199,6 +199,13 @@ def test_without_three_tools_left_building_takes_two_turns(rich):
     assert position.skip(2).draw().stock()["water"] == 105
 
 
+def test_builders_who_lose_one_of_their_crew_are_free_to_gather(table):
+    position = table(start_stock="3-9-4-4-4-2-0-0").draw()
+    position.do("build:well", "A1")
+    position.skip().draw().skip().draw().do("worker")
+    assert (position.state.hands, position.starting("gather:grass")[-1]) == (2, "gather:grass:2")
+
+
 def test_building_takes_three_survivors(rich):
     assert not rich().draw(scavengers=1).starting("build")
 

@@ -1,0 +1,87 @@
+"""The moves expected of the stock bots."""
+
+import pytest
+
+import balance as bl
+from balance.games.wasteland import declarations as d, game, tables as t
+from balance.games.wasteland.state import PARTY
+
+
+def play_turn(position):
+    moves = []
+    while position.state.mover == 0:
+        moves.append(position.said)
+        position.do(moves[-1])
+    return moves
+
+
+def test_a_base_goes_where_the_land_is_richest():
+    position = bl.Position(game, {"map": "AAAAAAGGGGGAA", "players": 2}, agents="heuristic")
+    assert position.choice() == 8
+
+
+def test_heuristic_opens_with_a_well(table):
+    assert table(agents="heuristic").draw().said == "build:well"
+
+
+@pytest.mark.parametrize("agent", ["heuristic", "builder", "grower", "trader", "raider", "gatherer", "scavenger"])
+def test_a_hungry_bot_gathers_food(table, agent):
+    position = table(agents=agent, start_stock="50-3-4-4-4-5-0-0").draw()
+    play_turn(position)
+    assert position.stock()["food"] >= 3
+
+
+def test_a_thirsty_gatherer_goes_to_the_water(table):
+    assert table(agents="gatherer", start_stock="3-30-0-0-0-0-0-0").draw().said == "gather:lake:1"
+
+
+def test_a_bot_does_not_start_a_well_that_would_come_too_late(table):
+    assert table(agents="heuristic", start_stock="4-12-4-4-4-2-0-0").draw().said.startswith("gather")
+
+
+def test_the_scavenger_sends_everyone_unless_it_knows_better(table):
+    assert table(agents="scavenger", start_stock="9-9-0-0-0-0-0-0").said == "scavenge:3"
+    position = table(agents="scavenger", start_stock="9-9-0-0-0-0-0-9")
+    position.script(d.CARD_LUCK, t.FATAL_ACCIDENT)
+    position.do(position.said)
+    assert (position.state.seen_by[1], position.said) == (1, "pass")
+
+
+def test_a_farm_goes_among_the_most_grass(rich):
+    assert rich(agents="builder").draw("found_farm").said == "A2"  # on or beside all five
+
+
+@pytest.mark.parametrize(
+    ("agent", "deaths", "grows"), [("grower", "one", 0), ("overgrower", "one", 1), ("overgrower", "unfed", 0)]
+)
+def test_only_the_overgrower_recruits_more_than_it_has_water_for(table, agent, deaths, grows):
+    position = table(agents=agent, shortage_deaths=deaths, start_stock="3-30-0-0-0-0-0-0").draw()
+    assert ("recruit:3" in play_turn(position)) == grows
+
+
+def test_the_raider_walks_round_the_river(rich):
+    position = rich(agents="raider")
+    position.put(0, PARTY, "B2", 9)  # D2 is nearer to the enemy, but the only way over is by E6
+    position.draw()
+    while position.decision != "destination":
+        position.do(position.said)
+    assert position.said == "F5"
+
+
+def test_the_raider_attacks_the_weak_and_spares_the_strong(rich):
+    for defenders, attacks in ((3, True), (30, False)):
+        position = rich(agents="raider(building=0,buying=0,most_survivors=0)", start_survivors=defenders)
+        position.put(0, PARTY, "F2", 4)
+        assert position.draw().said.startswith("attack:base") == attacks
+
+
+def test_a_bot_trades_its_surplus_for_water_and_refuses_to_go_short(table):
+    position = table(agents="trader", trading=True, start_stock="2-9-4-4-4-5-0-5")
+    position.state.stock[0, t.ROCK], position.state.stock[1, :4] = 30, (60, 9, 4, 0)
+    position.draw()
+    while position.decision != "activity":
+        position.do(position.said)
+    assert (position.state.survivors[0], position.stock(1)["rock"] > 0) == (3, True)
+    position = table(agents="trader", trading=True).draw()
+    position.do("trade:1", "want:food:9", "give:rock:4", "propose")
+    assert position.said == "refuse"

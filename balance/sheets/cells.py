@@ -17,7 +17,7 @@ _DATE = re.compile(
 )
 _SIGNS = str.maketrans("‐‑‒–—−－．，％", "-------.,%")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?")
-_KEEP_AS_TEXT = "Type it again with an apostrophe in front, as in '6-4-4, or format the cell as text first."
+_KEEP_AS_TEXT = "Type it again in brackets, as [6-4-4], or format the cell as text first."
 
 
 def plain_value(text: str, decimal_mark: str = "") -> str:
@@ -25,8 +25,8 @@ def plain_value(text: str, decimal_mark: str = "") -> str:
 
     `decimal_mark` settles 1,250 and 1.250. Without it they are refused, since each has two readings.
     """
-    if kept := re.fullmatch(r"""['’](.*?)'?|="(.*)\"""", text, re.DOTALL):
-        text = (kept[1] or kept[2] or "").strip()
+    if kept := re.fullmatch(r"""['’](.*?)'?|\[(.*)]|="(.*)\"""", text, re.DOTALL):
+        text = (kept[1] or kept[2] or kept[3] or "").strip()
     elif _DATE.fullmatch(text):
         raise BadInput(f"{text!r} is a date: a spreadsheet turns a list such as 6-4-4 into one. {_KEEP_AS_TEXT}")
     elif text.startswith("="):
@@ -65,5 +65,8 @@ def is_number(text: str) -> bool:
 
 
 def guarded(text: str) -> str:
-    """Text for a CSV file, with an apostrophe in front if a spreadsheet would make a date or a formula of it."""
-    return f"'{text}" if re.match(r"\s*[-=+@']|\d+\s*[-/:]|\d+\.\d+\.", text) else text
+    """Text for a CSV file, in brackets if a spreadsheet would make a date or a formula of it.
+
+    An apostrophe in front would last only once, since some programs drop it as they save.
+    """
+    return f"[{text}]" if re.match(r"\s*[-=+@'\[]|\d+\s*[-/:]|\d+\.\d+\.", text) else text

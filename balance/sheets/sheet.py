@@ -8,6 +8,7 @@ from typing import NamedTuple
 from balance.errors import BadInput
 
 MAX_CELLS = 2_000_000
+MAX_ROWS = 100_000
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"))
 
 
@@ -70,4 +71,4 @@ def letters(column: int) -> str:
 
 
 def too_many_cells(path: Path) -> BadInput:
-    return BadInput(f"{path} spans more than {MAX_CELLS:,} cells. Delete the rows and columns that aren't in use.")
+    return BadInput(f"{path} spans more than {MAX_CELLS:,} cells or {MAX_ROWS:,} rows. Delete those not in use.")

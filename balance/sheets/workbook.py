@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from balance.errors import BadInput
-from balance.sheets.sheet import MAX_CELLS, Merge, Row, Sheet, row_of, too_many_cells
+from balance.sheets.sheet import MAX_CELLS, MAX_ROWS, Merge, Row, Sheet, row_of, too_many_cells
 from balance.sheets.source import MAX_BYTES
 
 _MERGE = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]{1,3}\d+:[A-Z]{1,3}\d+)[\"']")
@@ -52,7 +52,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, path: Path) -> list[Sheet]:
         rows = []
         for number, pair in enumerate(zip(page.iter_rows(), written.iter_rows(), strict=True), 1):
             cells += len(pair[0]) + 1
-            if cells > MAX_CELLS or size > MAX_BYTES:
+            if cells > MAX_CELLS or len(rows) > MAX_ROWS or size > MAX_BYTES:
                 raise too_many_cells(path)
             if (row := row_of(number, list(map(_text, *pair)))).cells:
                 rows.append(row)

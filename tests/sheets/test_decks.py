@@ -72,6 +72,7 @@ def test_a_table_with_counts_is_a_deck_too(desk):
         ("number,card\n1,bunker\n2,bunker\n3,café\n4,food 1\n", "serial numbers"),
         ('card,qty,text\nbunker,2,"Deep\ncafé,1,Hot\n', "row 2: a quote"),
         ('card,qty,text\nbunker,2,"Deep\ncafé,1,"Hot\nfood 1,1,Cold\n', "row 2: a quote"),
+        pytest.param("card,qty\nbunker,1\n" + "# note\n" * 1002, "over 1000 rows", id="endless notes"),
         ("card,qty\n", "lists no card"),
         ({"Deck": [["card", "qty"], ["bunker", "=1+1"]]}, "sheet 'Deck', row 2, column B: the formula"),
         ({"v1": ROWS, "v2": ROWS}, "sheet 'v2'.* is also in .* sheet 'v1'"),

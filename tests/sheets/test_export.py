@@ -39,8 +39,8 @@ def test_a_spreadsheet_finds_no_date_or_formula_in_a_template(desk):
     rules = RuleSet(desk.game, CHANGES)
     [text], [book] = (export_rules(rules, desk.folder / form) for form in ("out.csv", "out.xlsx"))
     rows = {row[0]: row[1:3] for row in csv.reader(text.read_text().splitlines())}
-    assert rows["piles"][0] == "'6-4-4"
-    assert rows["open_hands"][1] == "'=hands lie face up"
+    assert rows["piles"][0] == "[6-4-4]"
+    assert rows["open_hands"][1] == "[=hands lie face up]"
     cells = {cell.value: cell for row in openpyxl.load_workbook(book)["rules"] for cell in row}
     assert cells["6-4-4"].number_format == "@"
     assert cells["=hands lie face up"].data_type == "s"

@@ -69,9 +69,10 @@ def test_a_workbook_may_not_unpack_to_more(desk):
         read_sheets(path)
 
 
-def test_a_sheet_may_not_sprawl(desk):
-    with pytest.raises(bl.BadInput, match="more than 2,000,000 cells"):
-        read_sheets(desk.file(("," * 20_000 + "\n") * 101))
+@pytest.mark.parametrize(("line", "times"), [("," * 20_000, 101), ("a", 101_000)], ids=["wide", "long"])
+def test_a_sheet_may_not_sprawl(desk, line, times):
+    with pytest.raises(bl.BadInput, match="more than 2,000,000 cells or 100,000 rows"):
+        read_sheets(desk.file((line + "\n") * times))
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_numbers_as_spreadsheets_write_them(desk, line, value):
     ["2004-06-04", "6/4/2004", "06/04/04", "04.06.2004", "06-04-04", "6-4-2004", "4-Jun-04", "4-Jun", "38142"],
 )
 def test_a_list_that_became_a_date_is_named_as_one(desk, date):
-    with pytest.raises(bl.BadInput, match=r"row 2, column B: .* date.* apostrophe"):
+    with pytest.raises(bl.BadInput, match=r"row 2, column B: .* date.* brackets"):
         desk.rules(f"rule,value\nfood_cards,{date}\n")
 
 

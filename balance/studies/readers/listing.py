@@ -11,6 +11,7 @@ from balance.sheets.names import Names, is_remark, is_total, key, listed, title_
 from balance.studies.readers.entries import Say
 from balance.studies.readers.mapping import Plan
 
+MAX_NOTES = 1000
 TOP = 50  # a header is among this many rows
 
 
@@ -46,6 +47,8 @@ class Listing:
         absent = self.names.without(self.names.find(row.at(self.column)) for row in self.body)
         notes: list[Row] = []
         for row in self.body:
+            if len(notes) > MAX_NOTES:
+                raise self.sheet.error(f"over {MAX_NOTES} rows have no known name. Move them to another sheet.", row)
             name, first = self.names.find(row.at(self.column)), next(iter(row.cells.values()))
             if name == "" or (self.header and row.cells == self.header.cells):
                 continue

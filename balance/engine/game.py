@@ -49,6 +49,7 @@ class Game:
     sweep, sweep_games: the default sweep, as {rule: values}, and its games per point.
     headline: the figure that a sweep's finding is about, such as "spread.bid_rank".
     adapt: what `sweep --adapt` fits, and which setting is the best.
+    plausible: what an assumed rule might be instead, as {rule or pattern: values}. With no values, it is never moved.
     cards: the deck that `--cards` fills, as {card's name: the rule or cell that counts it}.
     max_steps: decisions after which a game is stopped as unfinished.
     borrows: a game whose declarations so far this one starts with, so that the two can share code.
@@ -69,6 +70,7 @@ class Game:
     sweep_games: int = 100_000
     headline: str | None = None
     adapt: Adapt = field(default_factory=Adapt)
+    plausible: Mapping[str, Any] = field(default_factory=dict)
     cards: Mapping[str, str] = field(default_factory=dict)
     max_steps: int = 100_000
     borrows: "Game | None" = None

@@ -26,6 +26,7 @@ game = bl.Game(
     sweep={"piles": "5-3-3-1,6-4-4-2"},
     sweep_games=400_000,
     headline="spread.bid_rank",
+    plausible={"min_bid": "0,1", "max_bid": (), "trade_limit": ()},
     adapt=bl.Adapt(
         ["heuristic+fitted-bidder"],
         parameters=["fitted-bidder.bids"],

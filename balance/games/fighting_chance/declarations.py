@@ -23,6 +23,7 @@ game = bl.Game(
     sweep={"start_civilians": "2,3,4", "start_food": "2,3,4"},
     sweep_games=100_000,
     headline="spread.seat",
+    plausible={"draft": (), "open_events": (), "wall_optional": ()},
     cards={name: f"{name}_cards" for name in CARD_NAMES} | {name: f"{name}_events" for name in EVENT_NAMES},
 )
 

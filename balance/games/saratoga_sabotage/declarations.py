@@ -20,6 +20,7 @@ game = bl.Game(
     sweep={"convoy_gain": "1,2,3,4"},
     sweep_games=50_000,
     headline="spread.agent",
+    plausible={"failed_convoy_cost": "0,1", "max_rounds": ()},
 )
 
 ANNOUNCE = game.decision("announce")

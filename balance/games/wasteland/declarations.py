@@ -18,6 +18,7 @@ game = bl.Game(
     sweep={"map": "random,laid,san-sebastian"},
     sweep_games=4_000,
     headline="spread.seat",
+    plausible=dict.fromkeys(["zombies", "radiation", "combat_cards", "*.base", "*.needs_*"], ()),
     cards={name: f"{name}.count" for name in (*CARDS[:-1], *EVENTS)} | {CARDS[-1]: "combat_cards"},
     max_steps=1_000_000,
     borrows=fight.fights,

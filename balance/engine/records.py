@@ -28,6 +28,11 @@ class Field:
         return np.zeros(self.shape, {HANDLE: object, "float64": float}.get(self.kind, np.int64))
 
 
+def _store(twin: Any, name: str, value: Any) -> None:
+    """A field holds true as 1, as it does in compiled code."""
+    object.__setattr__(twin, name, int(value) if type(value) is bool or type(value) is np.bool_ else value)
+
+
 class Layout:
     """The fields of a record, in order. Records whose first fields agree can stand in for each other."""
 
@@ -54,7 +59,7 @@ class Layout:
 
     @cached_property
     def _twin_class(self) -> type:
-        return type("Record", (), {"__slots__": tuple(self.fields), "_layout": self})
+        return type("Record", (), {"__slots__": tuple(self.fields), "_layout": self, "__setattr__": _store})
 
     def twin(self) -> Any:
         """A zeroed record as an object with plain attributes."""

@@ -7,6 +7,7 @@ from balance.engine.dual import record_at
 from balance.engine.kernel.memory import fresh_copy
 from balance.engine.kernel.table import AGENTS_STREAM, SEATING_STREAM
 from balance.engine.luck import below, subkey
+from balance.engine.state import CORE
 
 ODDS = 1 << 30  # a mix's weights, summed, are scaled to this
 
@@ -43,6 +44,9 @@ def seed_luck(t: Any, s: Any, deal: int) -> None:
 def wake_agents(t: Any, s: Any, deal: int) -> None:
     """Give each seat's layers their parameters, an empty memory and streams of their own."""
     deal_key = subkey(t.stream_key[AGENTS_STREAM], deal)
+    view = record_at(t.sight, CORE)
+    for luck in range(t.lucks):  # a policy that draws from its view, as game code would, still follows the seed
+        view._keys[luck] = view._streams[luck] = deal_key ^ luck
     for seat in range(t.seats):
         player = t.player[seat]
         key = subkey(deal_key, seat)

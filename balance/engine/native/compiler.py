@@ -13,10 +13,11 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba import types
-from numba.core import codegen, compiler, errors
+from numba.core import codegen, compiler, compiler_machinery, errors, typed_passes
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
+from balance.engine.native import strictness
 from balance.engine.native.freezing import Frozen, Intrinsic, Namespace
 from balance.engine.native.hints import explain
 from balance.engine.native.intrinsics import INTRINSICS
@@ -63,6 +64,26 @@ class _Linked(_Unlinked):
         passes = builder.getModulePassManager()
         passes.add_refprune_pass()
         passes.run(self._final_module, builder)
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=True)
+class _Strictness(compiler_machinery.AnalysisPass):  # type: ignore[misc]
+    _name = "balance_strictness"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        strictness.check(state.func_ir, state.typemap, state.func_id.func.lists)
+        return False
+
+
+class _StrictCompiler(compiler.CompilerBase):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_Strictness, typed_passes.NopythonTypeInference)
+        passes.finalize()
+        return [passes]
 
 
 def _widened(kind: Any) -> Any:
@@ -158,6 +179,7 @@ def _clone(frozen: Frozen, name: str) -> FunctionType:
     cells = tuple(CellType(names.get(variable)) for variable in code.co_freevars)
     clone = FunctionType(code, {**names, "__name__": __name__}, name, frozen.defaults, cells)
     clone.__qualname__ = name
+    vars(clone)["lists"] = frozen.lists
     return clone
 
 
@@ -175,7 +197,8 @@ def _compile(frozen: Frozen, clone: FunctionType, kinds: Any, returns: Any, flag
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", errors.NumbaWarning)
-            return compiler.compile_extra(typing, target, clone, kinds, returns, flags, {}, library)
+            pipeline = compiler.Compiler if _home(frozen).startswith(KERNEL) else _StrictCompiler
+            return compiler.compile_extra(typing, target, clone, kinds, returns, flags, {}, library, pipeline)
     except Broken:
         raise
     except Exception as error:
@@ -184,7 +207,7 @@ def _compile(frozen: Frozen, clone: FunctionType, kinds: Any, returns: Any, flag
         if _home(frozen).startswith(ENGINE) and not own and isinstance(library, _Unlinked) and returns is None:
             raise
         blamed = own[0] if own and _home(frozen).startswith(ENGINE) else frozen
-        raise explain(error, blamed.function.__code__, kinds) from error
+        raise explain(error, blamed.function, kinds) from error
 
 
 def numba_type(kind: Any) -> Any:

@@ -5,6 +5,7 @@ So a function is first frozen: each name it uses is resolved to a constant or to
 Anything else is refused, since a change to it could go unseen.
 """
 
+import difflib
 import dis
 import hashlib
 import inspect
@@ -32,6 +33,7 @@ class Frozen:
     names: dict[str, Any]  # globals and closure variables
     defaults: tuple[Any, ...]
     digest: str
+    lists: frozenset[str]  # the names that were lists before they became arrays
 
 
 @dataclass(frozen=True)
@@ -129,19 +131,26 @@ class Freezer:
         code = function.__code__
         cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
         names: dict[str, Any] = {}
+        lists: set[str] = set()
         line = code.co_firstlineno
         try:
             defaults = tuple(self._value(value, "a default value") for value in function.__defaults__ or ())
             for chain, line in _chains(code):  # noqa: B007 - the handler below reports the line
                 name = chain[0]
                 if name in cells or name in function.__globals__:
-                    self._bind(names, chain, cells[name].cell_contents if name in cells else function.__globals__[name])
+                    value = cells[name].cell_contents if name in cells else function.__globals__[name]
+                    self._bind(names, chain, value)
+                    lists |= {name} if isinstance(value, list) else set()
+                elif name in ("isinstance", "type"):
+                    raise TypeError(f"a number's class differs in compiled code. Leave out {name}().")
                 elif name not in function.__builtins__:
-                    raise TypeError(f"{name} is not defined.")
+                    raise TypeError(
+                        f"{name} is not defined.{_nearest(name, [*function.__globals__, *code.co_varnames])}"
+                    )
         except TypeError as error:
             raise _refusal(code, line, str(error)) from None
-        text = _describe((function.__module__ or "", code, defaults, Namespace(names)))
-        return Frozen(function, names, defaults, hashlib.sha256(text.encode()).hexdigest())
+        text = _describe((function.__module__ or "", code, defaults, Namespace(names), *sorted(lists)))
+        return Frozen(function, names, defaults, hashlib.sha256(text.encode()).hexdigest(), frozenset(lists))
 
     def _bind(self, names: dict[str, Any], chain: Chain, value: Any) -> None:
         name, rest = chain[0], chain[1:]
@@ -152,7 +161,7 @@ class Freezer:
             names[name] = value
         elif rest and isinstance(value, ModuleType | EnumMeta):
             if not hasattr(value, rest[0]):
-                raise TypeError(f"{name} has no {rest[0]}.")
+                raise TypeError(f"{name} has no {rest[0]}.{_nearest(rest[0], dir(value))}")
             self._bind(names.setdefault(name, Namespace({})).attributes, rest, getattr(value, rest[0]))
         elif rest[:1] == ("value",) and isinstance(value, int):
             raise TypeError(f"{name} is already a number in compiled code. Leave out `.value`.")
@@ -184,13 +193,23 @@ class Freezer:
             return Intrinsic(replacement) if isinstance(replacement, str) else self.function(replacement)
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             return value
+        if isinstance(value, EnumMeta):
+            raise TypeError(
+                f"compiled code can use only the members of {name}, as plain numbers. "
+                "Loop with range(), and count them outside the function."
+            )
+        kind = "class" if isinstance(value, type) else type(value).__name__
         raise TypeError(
-            f"{name} is a {type(value).__name__}, which compiled code can't use. "
+            f"{name} is a {kind}, which compiled code can't use. "
             "Constants can be numbers, IntEnum members, tuples, and lists or arrays of numbers."
         )
 
 
 _OWN_LUCK = "these random numbers wouldn't follow the seed. A game uses balance.randint, and an agent balance.roll."
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    return "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name, known, n=1, cutoff=0.7))
 
 
 def _constant_array(value: Any, name: str) -> np.ndarray[Any, Any]:
@@ -199,7 +218,7 @@ def _constant_array(value: Any, name: str) -> np.ndarray[Any, Any]:
     except ValueError:
         raise TypeError(f"the rows of {name} must be equally long.") from None
     if given.dtype.kind not in "biuf":
-        raise TypeError(f"{name} must hold only numbers to be used in compiled code.")
+        raise TypeError(f"{name} must hold only numbers to be used in compiled code, or be a tuple.")
     array = np.array(given, {"b": bool, "f": np.float64}.get(given.dtype.kind, np.int64), order="C")
     if array.nbytes > MAX_ARRAY_BYTES:
         raise TypeError(f"{name} is over the limit of 1 MB for a constant.")

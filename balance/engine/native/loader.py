@@ -20,6 +20,8 @@ from balance.engine.native import store
 from balance.engine.native.compiler import compile_entry
 from balance.engine.native.freezing import Frozen
 
+WRITES_NO_CODE = ("freezing.py", "hints.py", "store.py", "strictness.py")  # a frozen function has its own digest
+
 
 @dataclass(frozen=True)
 class Code:
@@ -36,7 +38,8 @@ def _toolchain() -> str:
     cpu_target.typing_context.refresh()
     cpu_target.target_context.refresh()
     here = Path(__file__)
-    sources = [path.read_bytes() for path in (*sorted(here.parent.glob("*.py")), here.parents[1] / "dual.py")]
+    paths = [path for path in sorted(here.parent.glob("*.py")) if path.name not in WRITES_NO_CODE]
+    sources = [path.read_bytes() for path in (*paths, here.parents[1] / "dual.py")]
     options = (numba.config.OPT, numba.config.BOUNDSCHECK, numba.config.LOOP_VECTORIZE, numba.config.SLP_VECTORIZE)
     machine = cpu_target.target_context.codegen().magic_tuple()
     versions = (sys.version, numba.__version__, np.__version__)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from balance.errors import BadInput
-from balance.sheets.sheet import MAX_CELLS, MAX_ROWS, Sheet, row_of, too_many_cells
+from balance.sheets.sheet import MAX_CELLS, MAX_ROWS, Row, Sheet, row_of, too_many_cells
 
 _DELIMITERS = "\t;|,"  # the first wins a tie, since commas also turn up in numbers and sentences
 _SAMPLE = 60_000
@@ -19,7 +19,8 @@ def delimited_sheet(text: str, path: Path) -> Sheet:
         delimiter, text = declared[1], text[declared.end() - 1 :]
     else:
         delimiter = max(_DELIMITERS, key=lambda mark: _rows_split(text[:_SAMPLE], mark))
-    rows, cells = [], 0
+    rows: list[Row] = []
+    cells = 0
     for number, fields in enumerate(_records(text, delimiter, path), 1):
         cells += len(fields) + 1
         if cells > MAX_CELLS or len(rows) > MAX_ROWS:

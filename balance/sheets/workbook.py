@@ -49,7 +49,7 @@ def _sheets(data: bytes, archive: zipfile.ZipFile, path: Path) -> list[Sheet]:
         size += len(xml)  # several sheets can point at one member
         page.reset_dimensions()  # some programs record the wrong ones
         written.reset_dimensions()
-        rows = []
+        rows: list[Row] = []
         for number, pair in enumerate(zip(page.iter_rows(), written.iter_rows(), strict=True), 1):
             cells += len(pair[0]) + 1
             if cells > MAX_CELLS or len(rows) > MAX_ROWS or size > MAX_BYTES:

@@ -44,7 +44,8 @@ def test_coins_that_matter_only_together_explain_nothing_alone():
     assert result.data["idle_sources"] == ["dice", "agents"]
     for coin in ("penny", "dime"):
         alone, together = shares(result)[coin]
-        assert near(alone, 0, 0.03) and near(together, 1, 0.03)
+        assert near(alone, 0, 0.03)
+        assert near(together, 1, 0.03)
     assert shares(result)["seating"][0]["low"] == 0
     assert "too close to rank" in result.finding
 
@@ -54,7 +55,8 @@ def test_an_unfair_seat_takes_its_share():
     found = shares(skill({"winner": "both_heads"}))
     assert near(found["seating"][0], 1 / 4, 0.03)
     for coin in ("penny", "dime"):
-        assert near(found[coin][0], 1 / 4, 0.03) and near(found[coin][1], 1 / 2, 0.03)
+        assert near(found[coin][0], 1 / 4, 0.03)
+        assert near(found[coin][1], 1 / 2, 0.03)
 
 
 def test_skill_is_found_where_it_was_planted():

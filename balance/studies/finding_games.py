@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from balance.engine.job import Job
+from balance.engine.job import Job, Mix, Player
 from balance.engine.limits import MAX_SEATS
 from balance.engine.linking import Linker
 from balance.engine.workers import Played
@@ -53,9 +53,9 @@ def _first_kept(result: PointsResult, where: str, point: int | None) -> tuple[in
     raise _no_match(where)
 
 
-def _rebuilt(result: PointsResult, point: int, trust: Sequence[str | Path], options: Options) -> Setting:
+def _rebuilt(result: PointsResult, stored: Mapping[str, Any], trust: Sequence[str | Path], options: Options) -> Setting:
     """A point's setting from a folder, which is data: it can't make us run a file that the user didn't name."""
-    stored, manifest = result.point_data[point], result.folder.manifest
+    manifest = result.folder.manifest
     if stored["lineup"] is None:
         raise BadInput("This point was played by a fitted mix, which can't be replayed from its folder.")
     files = [manifest["source"]] if manifest["source"].endswith(".py") else []
@@ -77,8 +77,33 @@ def _rebuilt(result: PointsResult, point: int, trust: Sequence[str | Path], opti
     return setting
 
 
+def _adapted_game(
+    result: PointsResult, number: int, where: str | None, point: int, trust: Sequence[str | Path], options: Options
+) -> tuple[Setting, Job, int]:
+    """A game of a sweep's adapted bots. The fits took equal runs of games in turn, and `where` searches the first."""
+    if "adapted" not in result.data:
+        raise BadInput("This result has no adapted bots. Leave out --adapted, or run the sweep with --adapt.")
+    stored = result.data["adapted"]["points"][point]
+    games = stored["games"] // len(stored["fits"])
+    fit = stored["fits"][number // games % len(stored["fits"])]
+    specs = [member["spec"] for role in fit for member in role]
+    setting = _rebuilt(result, {**stored, "lineup": specs, "seating": "fixed"}, trust, options)
+    bots = iter(setting.bots)
+    places = [
+        Mix(tuple(Player(next(bots), m["agent"]) for m in role), tuple(m["weight"] for m in role)) for role in fit
+    ]
+    job = setting.job(lineup=places)
+    return setting, job, first_match(setting, [(point, stored["vary"], job, games)], where)[1] if where else number
+
+
 def stored_game(
-    source: Any, number: int | None, where: str | None, point: int | None, trust: Sequence[str | Path], options: Options
+    source: Any,
+    number: int | None,
+    where: str | None,
+    point: int | None,
+    trust: Sequence[str | Path],
+    options: Options,
+    adapted: bool = False,
 ) -> tuple[Setting, Job, int]:
     """The job and number of one game of a result, or of its folder."""
     result = source if isinstance(source, Result) else load(source)
@@ -90,10 +115,12 @@ def stored_game(
     count = len(result.point_data)
     if point is not None:
         point = whole_number(point, "--point", 0, count - 1)
+    if adapted:
+        return _adapted_game(result, number or 0, where, point or 0, trust, options)
 
     def at(place: int) -> tuple[Setting, Job]:
         if result._job_at is None:
-            setting = _rebuilt(result, place, trust, options)
+            setting = _rebuilt(result, result.point_data[place], trust, options)
             return setting, setting.job()
         job: Job = result._job_at(place)
         return Setting.read(job.game, options | {"jit": job.jit}), job

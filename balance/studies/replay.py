@@ -26,6 +26,7 @@ def replay(
     number: int | None = None,
     where: str | None = None,
     point: int | None = None,
+    adapted: bool = False,
     moves: bool = False,
     forbid: Sequence[str] = (),
     force: Sequence[str] = (),
@@ -37,8 +38,9 @@ def replay(
 ) -> Replay:
     """Tell game `number` of a game's name, a run or a sweep, or a result's folder. `where` finds the first match.
 
-    `point` picks a sweep's point, and `moves` adds a line for every choice. `forbid`, `force` and `gift` take
-    SEAT:ACTION or SEAT:GIFT. A folder's own Python files are loaded only if they are named in `trust`.
+    `point` picks a sweep's point, `adapted` its adapted bots, and `moves` adds a line for every choice. `forbid`,
+    `force` and `gift` take SEAT:ACTION or SEAT:GIFT.
+    A folder's own Python files are loaded only if they are named in `trust`.
     `on_line` is given each line as it happens, so that a game that breaks is told up to there.
     """
     if number is not None:
@@ -49,10 +51,11 @@ def replay(
     if stored or where:
         from balance.studies.finding_games import first_match, stored_game
     if stored:
-        setting, job, number = stored_game(game, number, where, point, trust, options)
+        setting, job, number = stored_game(game, number, where, point, trust, options, adapted)
     else:
-        if point is not None:
-            raise BadInput("--point picks from a sweep's folder. Give that folder in place of the game.")
+        if point is not None or adapted:
+            flag = "--adapted" if adapted else "--point"
+            raise BadInput(f"{flag} picks from a sweep's folder. Give that folder in place of the game.")
         setting = Setting.read(game, options)  # type: ignore[arg-type]
         job = replace(_handicapped(setting.job(), forbid, force, gift), reseed=dict(reseed or {}))
         if where:

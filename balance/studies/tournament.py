@@ -44,9 +44,7 @@ def strategies(setting: Setting) -> list[Bot]:
     if setting.seating == "fixed":
         raise BadInput("A tournament gives every strategy every seat. Leave out --seating fixed, or use `balance run`.")
     if seats < 2:
-        raise BadInput(
-            f"A tournament needs two seats or more, and {setting.game.name} has one here. Use `balance run`."
-        )
+        raise BadInput("A tournament needs two seats or more, and these rules have one. Use `balance run`.")
     if len(bots) < 2:
         raise BadInput("A tournament needs two different strategies or more. Name them with --agents A,B.")
     if len({bot.name for bot in bots}) < len(bots):

@@ -12,6 +12,7 @@ from balance.errors import BadInput
 @click.option("--game", "number", type=int, metavar="I", help="The game's number. Default 0.")
 @click.option("--where", metavar="EXPR", help='The first game that matches, as in "length > 20 and winner == 0".')
 @click.option("--point", type=int, metavar="P", help="The point of a stored sweep, counted from 0.")
+@click.option("--adapted", is_flag=True, help="A game of a stored sweep's adapted bots.")
 @click.option("--moves", is_flag=True, help="Also list every choice.")
 @click.option("--picture", metavar="FILE.png", help="Draw the last position, if the game can.")
 @click.option("--forbid", multiple=True, metavar="SEAT:ACTION", help="Forbid a seat an action.")

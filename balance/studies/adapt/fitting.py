@@ -11,7 +11,7 @@ from balance.studies.adapt.members import Arena, Dial, Fit, Member, Population
 from balance.studies.adapt.replies import best_reply
 from balance.studies.adapt.tasks import Task
 
-ROUNDS = (30, 240, 1200)  # of regret matching: the fewest, the most, and the games that each would like
+ROUNDS = (30, 120, 1200)  # of regret matching: the fewest, the most, and the games that each would like
 REPLIES = (4, 20, 40_000)  # the same for the best replies that are added, if there are numbers to fit
 SETTLING = 0.3  # the last share of the rounds, in which none is added
 FORESIGHT = 1.5  # rounds for which the latest regrets are expected to last, which damps cycles

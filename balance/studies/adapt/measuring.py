@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from balance import stats
-from balance.engine.job import Job, Mix, Player
+from balance.engine.job import Mix, Player
 from balance.engine.mixed import Mixed
 from balance.engine.restrictions import Restriction
 from balance.engine.totals import Totals
@@ -30,11 +30,6 @@ class Adapted:
     fits: Sequence[Fit]
     totals: Totals
     fit_games: int
-
-    def job(self, number: int) -> Job:
-        """The job that played one game. The fits took equal runs of deals, in turn."""
-        fit = self.fits[number * len(self.fits) // self.totals.games % len(self.fits)]
-        return self.arena.job([population.mix() for population in fit], self.totals.job.seed)
 
 
 def _fit_and_play(arena: Arena, fit_games: int, fit_seed: int, deals: range, seed: int) -> Task[tuple[Fit, Totals]]:

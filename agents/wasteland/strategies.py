@@ -15,9 +15,12 @@ def _default(name: str, value: float) -> Any:
 
 
 class Heuristic(Planner):
-    """Digs a well, grows as fast as it can feed its people, and outgrows its supplies once a death a turn is cheap."""
+    """Digs a well, trades, and grows as fast as it can feed its people, until a death a turn becomes cheap."""
 
-    overgrow_from = _default("overgrow_from", 12)
+    building = _default("building", 0.5)
+    buying = _default("buying", 0.05)
+    trading = _default("trading", 3.0)
+    overgrow_from = _default("overgrow_from", 8)
 
 
 class Scavenger(Planner):

@@ -171,11 +171,11 @@ class Game:
         return self._hook("prepare", function)
 
     def setup(self, function: F) -> F:
-        """`function(s, r)` lays out the game and, unless there is a `begin`, plays to the first `ask`."""
+        """`function(s, r)` lays out the game and, unless there is a `begin`, plays to the first `prompt`."""
         return self._hook("setup", function)
 
     def begin(self, function: F) -> F:
-        """`function(s, r)` plays to the first `ask`, after set-up and any gifts."""
+        """`function(s, r)` plays to the first `prompt`, after set-up and any gifts."""
         return self._hook("begin", function)
 
     def gifts(self, *names: str) -> Callable[[F], F]:

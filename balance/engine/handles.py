@@ -39,7 +39,7 @@ class Decision(Handle):
         return function
 
     def play(self, function: F) -> F:
-        """`function(s, r, action)` carries out the action, and plays on to the next `ask` or the end."""
+        """`function(s, r, action)` carries out the action, and plays on to the next `prompt` or the end."""
         self.play_action = function
         return function
 

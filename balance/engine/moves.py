@@ -27,7 +27,7 @@ def arg(action: int, index: int = 0) -> int:
     return action >> (32 - 16 * index) & 0xFFFF
 
 
-def ask(s: Any, seat: int, decision: int) -> None:
+def prompt(s: Any, seat: int, decision: int) -> None:
     """Say who decides next, and what. Return from the step after it."""
     s.seat = seat
     s.decision = decision

@@ -63,7 +63,7 @@ class Position:
 
     def ask(self, seat: int, decision: int) -> None:
         """Jump to a decision."""
-        moves.ask(self.state, seat, decision)
+        moves.prompt(self.state, seat, decision)
 
     @property
     def seat(self) -> int:

@@ -40,7 +40,7 @@ class State:
     """Subclass this, with one `public`, `private` or `hidden` field a line. Every field starts a game at 0.
 
     The header below is public. A game keeps `round` (from 1), `length` and `score` up to date;
-    `ask` and `finish` set the rest.
+    `prompt` and `finish` set the rest.
     """
 
     seat: int

@@ -116,7 +116,7 @@ PICK = game.decision("pick")
 
 @game.setup
 def setup(s, r):
-    bl.ask(s, 0, PICK)
+    bl.prompt(s, 0, PICK)
 
 @PICK.options
 def seats(s, r):

@@ -28,7 +28,7 @@ THROWS = game.event("{actor} throws")
 
 @game.setup
 def setup(s, r):
-    bl.ask(s, 0, ENTER if r.optional else HIDE if r.sealed else SHOW)
+    bl.prompt(s, 0, ENTER if r.optional else HIDE if r.sealed else SHOW)
 
 
 @ENTER.options
@@ -40,7 +40,7 @@ def no_or_yes(s, r):
 @ENTER.play
 def enter(s, r, enters):
     if enters:
-        bl.ask(s, 0, HIDE if r.sealed else SHOW)
+        bl.prompt(s, 0, HIDE if r.sealed else SHOW)
     else:
         s.score[0], s.score[1] = -FORFEIT, FORFEIT
         bl.finish_by_score(s)
@@ -60,7 +60,7 @@ def throw(s, r, shape):
     bl.tally(s, THROWN)
     bl.emit(s, THROWS, s.seat)
     if s.seat == 0:
-        bl.ask(s, 1, s.decision)
+        bl.prompt(s, 1, s.decision)
     else:
         s.score[0] = PAYS[s.throw[0]][shape]
         s.score[1] = -s.score[0]

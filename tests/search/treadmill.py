@@ -18,7 +18,7 @@ WALK = game.decision("walk")
 
 @game.setup
 def setup(s, r):
-    bl.ask(s, 0, WALK)
+    bl.prompt(s, 0, WALK)
 
 
 @WALK.options
@@ -30,7 +30,7 @@ def distances(s, r):
 @WALK.play
 def walk(s, r, distance):
     s.score[s.seat] += distance
-    bl.ask(s, (s.seat + 1) % s.players, WALK)
+    bl.prompt(s, (s.seat + 1) % s.players, WALK)
 
 
 @game.standing

@@ -81,7 +81,7 @@ def step_entry(game: Game) -> Function:
         s._count = 0
         if s.ending == 0:
             if not (0 <= s.seat < s.players and 0 <= s.decision < decisions):
-                raise ValueError("ask() was given a seat or a decision that isn't in the game")
+                raise ValueError("prompt() was given a seat or a decision that isn't in the game")
             options(s, r)
             if s._count == 0:
                 raise ValueError("a decision has no legal action")

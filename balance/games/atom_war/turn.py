@@ -27,7 +27,7 @@ def start_turn(s: State, seat: int) -> None:
     s.attacker = seat
     s.length += 1
     s.round += int(seat == 0)
-    bl.ask(s, seat, d.PLAY)
+    bl.prompt(s, seat, d.PLAY)
 
 
 @d.PLAY.options
@@ -58,7 +58,7 @@ def draw_or_launch(s: State, r: Rules, action: int) -> None:
     else:
         s.rank, s.missiles = bl.arg(action, 0), bl.arg(action, 1)
         lay_down(s, seat, s.rank, s.missiles)
-        bl.ask(s, seat, d.TARGET)
+        bl.prompt(s, seat, d.TARGET)
 
 
 def lay_down(s: State, seat: int, rank: int, count: int) -> None:
@@ -80,7 +80,7 @@ def aim(s: State, r: Rules, victim: int) -> None:
         bl.mark(s, d.FIRST_STRIKE, victim, 1)
     s.victim = victim
     bl.emit(s, d.LAUNCHES, s.seat, victim, a=s.rank, b=s.missiles)
-    bl.ask(s, victim, d.DEFEND)
+    bl.prompt(s, victim, d.DEFEND)
 
 
 @d.DEFEND.options

@@ -53,7 +53,7 @@ def turn_up_prize(s: State, r: Rules) -> None:
     s.prize, s.prizes[place] = s.prizes[place], s.prizes[cards_left(s, r) - 1]
     s.round += 1
     bl.emit(s, TURNS_UP, a=s.prize)
-    bl.ask(s, 0, BID)
+    bl.prompt(s, 0, BID)
 
 
 @BID.options
@@ -67,7 +67,7 @@ def cards_in_hand(s: State, r: Rules) -> None:
 def bid(s: State, r: Rules, card: int) -> None:
     s.bid[s.seat] = card
     if s.seat + 1 < s.players:
-        bl.ask(s, s.seat + 1, BID)
+        bl.prompt(s, s.seat + 1, BID)
         return
     award_prize(s)
     s.length += 1

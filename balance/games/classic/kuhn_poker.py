@@ -43,7 +43,7 @@ def deal(s: State, r: Rules) -> None:
     for seat in range(2):
         bl.emit(s, DEALT, seat, a=s.card[seat], to=1 << seat)
     s.round = 1
-    bl.ask(s, 0, BET)
+    bl.prompt(s, 0, BET)
 
 
 def deal_against(s: State, seat: int) -> None:
@@ -63,9 +63,9 @@ def check_or_bet(s: State, r: Rules, bets: int) -> None:
     s.length += 1
     bl.emit(s, SAYS, s.seat, a=bets)
     if bets:
-        bl.ask(s, 1 - s.seat, CALL)
+        bl.prompt(s, 1 - s.seat, CALL)
     elif s.seat == 0:
-        bl.ask(s, 1, BET)
+        bl.prompt(s, 1, BET)
     else:
         show_down(s, r.ante)
 

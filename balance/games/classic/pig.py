@@ -30,7 +30,7 @@ def start_turn(s: State, seat: int) -> None:
     s.at_stake = 0
     s.length += 1
     s.round += seat == 0
-    bl.ask(s, seat, TURN)
+    bl.prompt(s, seat, TURN)
 
 
 @TURN.options

@@ -33,7 +33,7 @@ DRAW = game.ending("draw")
 @game.setup
 def setup(s: State, r: Rules) -> None:
     s.round = 1
-    bl.ask(s, 0, MARK)
+    bl.prompt(s, 0, MARK)
 
 
 @MARK.options
@@ -55,7 +55,7 @@ def mark(s: State, r: Rules, square: int) -> None:
         bl.finish(s, 0, DRAW)
     else:
         s.round += s.seat
-        bl.ask(s, 1 - s.seat, MARK)
+        bl.prompt(s, 1 - s.seat, MARK)
 
 
 @game.invariant

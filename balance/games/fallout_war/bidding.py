@@ -22,7 +22,7 @@ def bid(s: State, r: Rules, action: int) -> None:
     s.sealed[s.seat] = action
     s.waiting &= ~(1 << s.seat)
     if s.waiting:
-        bl.ask(s, next_seat(s, s.waiting, s.seat), BID)
+        bl.prompt(s, next_seat(s, s.waiting, s.seat), BID)
         return
     for seat in range(s.players):
         s.bids[seat] = s.sealed[seat]
@@ -44,7 +44,7 @@ def raise_bid(s: State, r: Rules, action: int) -> None:
         s.bids[s.seat] += 1
     bl.emit(s, events.STOPS_RAISING if action == STOP else events.RAISES, s.seat, a=s.bids[s.seat])
     if s.waiting:
-        bl.ask(s, next_seat(s, s.waiting, s.seat + 1), RAISE)
+        bl.prompt(s, next_seat(s, s.waiting, s.seat + 1), RAISE)
     else:
         pay_bids(s, r)
 

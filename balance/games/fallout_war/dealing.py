@@ -53,9 +53,9 @@ def start_round(s: State, r: Rules) -> None:
     s.waiting = s.playing
     if r.auction == Auction.OPEN:
         bl.seek(s, TURN_ORDER, s.round, 1)
-        bl.ask(s, random_seat(s, TURN_ORDER, s.playing), RAISE)
+        bl.prompt(s, random_seat(s, TURN_ORDER, s.playing), RAISE)
     else:
-        bl.ask(s, next_seat(s, s.playing, 0), BID)
+        bl.prompt(s, next_seat(s, s.playing, 0), BID)
 
 
 def deal_pile(s: State, r: Rules, pile: int) -> None:

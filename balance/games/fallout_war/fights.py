@@ -71,7 +71,7 @@ def next_lay(s: State, r: Rules, first: int) -> None:
     for turn in range(2):
         side = first ^ turn
         if s.laying >> side & 1 and s.backs[s.sides[side], WEAPONS] > 0:
-            bl.ask(s, s.sides[side], LAY)
+            bl.prompt(s, s.sides[side], LAY)
             return
     show_cards(s)
     next_fission(s, r, ATTACKER)
@@ -112,7 +112,7 @@ def show_cards(s: State) -> None:
 def next_fission(s: State, r: Rules, side: int) -> None:
     while s.passes < 2:
         if s.backs[s.sides[side], TECHNOLOGY] > 0 and points(s.undoubled, side) > 0:
-            bl.ask(s, s.sides[side], USE_FISSION)
+            bl.prompt(s, s.sides[side], USE_FISSION)
             return
         s.passes += 1
         side = 1 - side
@@ -160,7 +160,7 @@ def settle(s: State, r: Rules) -> None:
     bl.tally(s, WIPEOUTS, int(wiped_out))
     bl.emit(s, events.WINS_FIGHT if difference else events.FIGHT_DRAWN, s.sides[1 - side], loser, loss, s.score[loser])
     if s.due and side == DEFENDER and s.backs[loser, TECHNOLOGY] > 0:
-        bl.ask(s, loser, USE_BUNKER)
+        bl.prompt(s, loser, USE_BUNKER)
     else:
         next_loot(s, r)
 
@@ -182,7 +182,7 @@ def next_loot(s: State, r: Rules) -> None:
     if r.spoils_seen and not r.open_hands:
         s.shown[loser] = int(looting) << winner
     if looting:
-        bl.ask(s, winner, LOOT)
+        bl.prompt(s, winner, LOOT)
     else:
         put_weapons_away(s, r)
         end_turn(s, r)

@@ -33,7 +33,7 @@ def next_irrigation(s: State, r: Rules, first: int) -> None:
     """Whoever shows food and technology is asked, so being asked gives nothing away."""
     for seat in range(first, s.players):
         if s.backs[seat, FOOD] > 0 and s.backs[seat, TECHNOLOGY] > 0:
-            bl.ask(s, seat, IRRIGATE)
+            bl.prompt(s, seat, IRRIGATE)
             return
     end_round(s, r)
 

@@ -35,7 +35,7 @@ def serve(s: State, r: Rules) -> None:
             if cake:
                 s.cutter, s.chooser = first, next_seat(s, tied, first + 1)
                 bl.emit(s, events.SHARE_CAKE, first, s.chooser)
-            bl.ask(s, first, PICK)
+            bl.prompt(s, first, PICK)
             return
         deal_evenly(s, tied, count)
     if s.untaken:
@@ -90,7 +90,7 @@ def pick(s: State, r: Rules, action: int) -> None:
     elif s.seat == s.cutter:
         s.cutters_pile = action
         s.untaken &= ~(1 << action)
-        bl.ask(s, s.chooser, PICK)
+        bl.prompt(s, s.chooser, PICK)
     else:
         add_to_pool(s, s.cutters_pile)
         add_to_pool(s, action)
@@ -104,10 +104,10 @@ def next_cut(s: State) -> None:
     for colour in range(COLOURS - 1, -1, -1):
         if s.halves[LEFT, colour] + s.halves[RIGHT, colour] < s.pile_backs[POOL, colour]:
             s.cutting = colour
-            bl.ask(s, s.cutter, CUT)
+            bl.prompt(s, s.cutter, CUT)
             return
     bl.emit(s, events.CUTS, s.cutter, a=backs_digits(s.halves, LEFT), b=backs_digits(s.halves, RIGHT))
-    bl.ask(s, s.chooser, CHOOSE)
+    bl.prompt(s, s.chooser, CHOOSE)
 
 
 @CUT.options

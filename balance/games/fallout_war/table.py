@@ -149,7 +149,7 @@ def next_turn(s: State, decision: int) -> bool:
         return False
     s.active = seat
     s.waiting &= ~(1 << seat)
-    bl.ask(s, seat, decision)
+    bl.prompt(s, seat, decision)
     return True
 
 

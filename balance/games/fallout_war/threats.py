@@ -48,7 +48,7 @@ def threaten(s: State, r: Rules, action: int) -> None:
         return
     s.sides[ATTACKER], s.sides[DEFENDER] = s.seat, bl.arg(action)
     if r.threats:
-        bl.ask(s, s.seat, DEMAND)
+        bl.prompt(s, s.seat, DEMAND)
     else:
         start_fight(s, r)
 
@@ -67,7 +67,7 @@ def demand(s: State, r: Rules, action: int) -> None:
     s.demanded = item_of(action)
     bl.tally(s, DEMANDS)
     bl.emit(s, events.DEMANDS, s.seat, s.sides[DEFENDER], a=s.demanded)
-    bl.ask(s, s.sides[DEFENDER], ANSWER)
+    bl.prompt(s, s.sides[DEFENDER], ANSWER)
 
 
 @ANSWER.options
@@ -85,7 +85,7 @@ def answer(s: State, r: Rules, action: int) -> None:
     elif s.demanded < 0:
         surrender(s, r, s.demanded)
     else:
-        bl.ask(s, s.seat, SURRENDER)
+        bl.prompt(s, s.seat, SURRENDER)
 
 
 @SURRENDER.options

@@ -65,7 +65,7 @@ def choose_partner(s: State, r: Rules, action: int) -> None:
     bl.tally(s, PROPOSALS)
     s.sides[PROPOSER], s.sides[REPLIER] = s.seat, bl.arg(action)
     s.counters_left = r.counter_offers
-    bl.ask(s, s.seat, OFFER)
+    bl.prompt(s, s.seat, OFFER)
 
 
 @OFFER.options
@@ -82,14 +82,14 @@ def list_items(s: State, r: Rules) -> None:
 @OFFER.play
 def offer(s: State, r: Rules, action: int) -> None:
     s.items[PROPOSER] = item_of(action)
-    bl.ask(s, s.seat, ASK)
+    bl.prompt(s, s.seat, ASK)
 
 
 @ASK.play
 def ask(s: State, r: Rules, action: int) -> None:
     s.items[REPLIER] = item_of(action)
     bl.emit(s, events.PROPOSES, s.seat, s.sides[REPLIER], a=s.items[PROPOSER], b=s.items[REPLIER])
-    bl.ask(s, s.sides[REPLIER], REPLY)
+    bl.prompt(s, s.sides[REPLIER], REPLY)
 
 
 @REPLY.options
@@ -109,7 +109,7 @@ def reply(s: State, r: Rules, action: int) -> None:
         bl.tally(s, COUNTERS)
         s.counters_left -= 1
         s.sides[PROPOSER], s.sides[REPLIER] = s.sides[REPLIER], s.sides[PROPOSER]
-        bl.ask(s, s.seat, OFFER)
+        bl.prompt(s, s.seat, OFFER)
     else:
         next_trader(s, r)
 
@@ -118,7 +118,7 @@ def next_delivery(s: State, r: Rules, first: int) -> None:
     """Ask the sides from `first` on which card they deliver, and then make the exchange."""
     for side in range(first, 2):
         if r.lying and s.items[side] >= 0:
-            bl.ask(s, s.sides[side], DELIVER)
+            bl.prompt(s, s.sides[side], DELIVER)
             return
     bl.tally(s, TRADES)
     for side in range(2):

@@ -25,7 +25,7 @@ def open_attack(s: State, r: Rules, seat: int) -> bool:
     """Start a player's turn to attack. Returns whether they have been asked anything."""
     if r.bluffing:
         return show(s, seat)
-    bl.ask(s, seat, d.ATTACK)
+    bl.prompt(s, seat, d.ATTACK)
     return bool(s.hand_size[seat] > 0)
 
 
@@ -55,7 +55,7 @@ def send(s: State, seat: int, card: int) -> None:
     discard(s, seat, card)
     s.attacker, s.weapon = seat, card
     bl.tally(s, d.ATTACKS_MADE)
-    bl.ask(s, seat, d.TARGET)
+    bl.prompt(s, seat, d.TARGET)
 
 
 @d.TARGET.options
@@ -71,7 +71,7 @@ def strike(s: State, r: Rules, target: int) -> bool:
     if s.weapon == MONK:
         convert(s, r, target)
     elif r.wall_optional:
-        bl.ask(s, target, d.BLOCK)  # even without a wall, so that being asked gives nothing away
+        bl.prompt(s, target, d.BLOCK)  # even without a wall, so that being asked gives nothing away
         return True
     else:
         walled = has_wall(s, r, target)

@@ -23,7 +23,7 @@ def draw_event(s: State, r: Rules) -> bool:
     swapping = event == SWAP_HANDS and is_in(s, s.piece)
     on_someone = r.event_target == EventTarget.RANK or is_in(s, s.piece)
     if swapping:
-        bl.ask(s, s.piece, d.SWAP)
+        bl.prompt(s, s.piece, d.SWAP)
     elif event == REVERSE:
         s.direction = -s.direction
         bl.emit(s, d.REVERSES, a=int(s.direction > 0))

@@ -42,7 +42,7 @@ def take_turn(s: State, r: Rules, seat: int) -> bool:
     if s.phase == RESOURCES:
         return resources.draw(s, r, seat) or after_drawing(s, r, seat)
     if s.phase == COMMITS:
-        bl.ask(s, seat, d.COMMIT)
+        bl.prompt(s, seat, d.COMMIT)
         return bool(s.hand_size[seat] > 0)
     return attacks.open_attack(s, r, seat)
 
@@ -64,7 +64,7 @@ def end_phase(s: State, r: Rules) -> bool:
         return False
     if s.quiet:
         # Every hand is empty. A forced pass keeps a step within one round, so that no round's standings are missed.
-        bl.ask(s, next_in(s, 0), d.ATTACK)
+        bl.prompt(s, next_in(s, 0), d.ATTACK)
         return True
     if s.laid:
         for seat in range(s.players):

@@ -34,7 +34,7 @@ def draw(s: State, r: Rules, seat: int) -> bool:
             return False
         s.offer[seat, card] += 1
         s.offer_size += 1
-    bl.ask(s, seat, d.KEEP)
+    bl.prompt(s, seat, d.KEEP)
     return s.offer_size > 0
 
 

@@ -45,9 +45,9 @@ def start_turn(s: State, r: Rules) -> None:
         s.offered[seat] = s.called[seat] = NOBODY
         s.play[seat] = s.aim[seat] = 0
     if r.talk:
-        bl.ask(s, s.first_speaker, ANNOUNCE)
+        bl.prompt(s, s.first_speaker, ANNOUNCE)
     else:
-        bl.ask(s, 0, PLAY)
+        bl.prompt(s, 0, PLAY)
 
 
 def left_of(s: State, seat: int) -> int:
@@ -59,16 +59,16 @@ def speak(s: State, r: Rules, action: int) -> None:
     announce(s, action)
     speaker = left_of(s, s.seat)
     if speaker != s.first_speaker:
-        bl.ask(s, speaker, ANNOUNCE)
+        bl.prompt(s, speaker, ANNOUNCE)
     else:
-        bl.ask(s, 0, PLAY)
+        bl.prompt(s, 0, PLAY)
 
 
 @PLAY.play
 def choose(s: State, r: Rules, action: int) -> None:
     lay_cards(s, action)
     if s.seat + 1 < s.players:
-        bl.ask(s, s.seat + 1, PLAY)
+        bl.prompt(s, s.seat + 1, PLAY)
     else:
         resolve(s, r)
         end_turn(s, r)

@@ -83,7 +83,7 @@ def act(s: State, r: Rules, action: int) -> None:
         parties.use_activity(s, r, s.fighting[0])
     else:
         s.held = first
-        bl.ask(s, s.mover, d.SITE if kind == d.BUILD else d.PARTY_SIZE)
+        bl.prompt(s, s.mover, d.SITE if kind == d.BUILD else d.PARTY_SIZE)
 
 
 def recruit(s: State, r: Rules, count: int) -> None:

@@ -32,9 +32,9 @@ def assign(s: State, r: Rules) -> None:
     for piece in range(s.cursor, s.slots[seat] if s.idle[seat] else 0):
         if pieces.usable(s, seat, piece) and r.buildings[s.kind[seat, piece], t.WORKERS]:
             s.held, s.cursor = piece, piece + 1
-            bl.ask(s, seat, d.STAFF)
+            bl.prompt(s, seat, d.STAFF)
             return
-    bl.ask(s, seat, d.SCAVENGERS)
+    bl.prompt(s, seat, d.SCAVENGERS)
 
 
 @d.STAFF.options
@@ -69,7 +69,7 @@ def list_scavengers(s: State, r: Rules) -> None:
 def declare_scavengers(s: State, r: Rules, action: int) -> None:
     if bl.kind(action) == d.PEEK:
         cards.peek(s, r, bl.arg(action))
-        bl.ask(s, s.mover, d.SCAVENGERS)
+        bl.prompt(s, s.mover, d.SCAVENGERS)
         return
     s.stage = Stage.CARD
     if action != d.PASS:

@@ -39,7 +39,7 @@ def allow_building(s: State, r: Rules) -> None:
 def place_found(s: State, r: Rules, kind: int) -> None:
     if has_site(s, r, s.mover, kind):
         s.held = kind
-        bl.ask(s, s.mover, d.SITE)
+        bl.prompt(s, s.mover, d.SITE)
     else:
         bl.emit(s, story.NO_PLACE)
 

@@ -95,7 +95,7 @@ def play_player_card(s: State, r: Rules) -> None:
     seat, card = s.mover, draw(s, PLAYER_DECK)
     bl.emit(s, story.DRAWS, seat, a=card)
     if card == t.SURVIVORS:
-        bl.ask(s, seat, d.WELCOME)
+        bl.prompt(s, seat, d.WELCOME)
     elif card == t.COMBAT_CARD:
         s.combat_cards[seat] += 1
     elif card >= t.BRIDGE_CARD:
@@ -139,4 +139,4 @@ def welcome(s: State, r: Rules, action: int) -> None:
     while seat != s.mover and s.survivors[seat] == 0:
         seat = (seat + 1) % s.players
     if seat != s.mover:
-        bl.ask(s, seat, d.WELCOME)
+        bl.prompt(s, seat, d.WELCOME)

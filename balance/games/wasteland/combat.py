@@ -82,11 +82,11 @@ def fight_on(s: State, r: Rules) -> None:
             pause(s)
     elif owner != ZOMBIES:
         if beat == FLEEING:
-            bl.ask(s, owner, d.FLEE)
+            bl.prompt(s, owner, d.FLEE)
         elif beat == ARMING and s.stock[owner, t.WEAPONS]:
-            bl.ask(s, owner, d.ARM)
+            bl.prompt(s, owner, d.ARM)
         elif beat == BOOSTING and s.combat_cards[owner]:
-            bl.ask(s, owner, d.PLAY_CARD)
+            bl.prompt(s, owner, d.PLAY_CARD)
 
 
 def pause(s: State) -> None:
@@ -165,7 +165,7 @@ def conclude(s: State, r: Rules, fled: int) -> None:
             bl.emit(s, story.LOOTS, winner, a=loot)
     s.stage = s.after
     if s.force[ATTACKER] and fled != ATTACKER and s.ground != Ground.OPEN and s.fighter[ATTACKER] != ZOMBIES:
-        bl.ask(s, s.fighter[ATTACKER], d.SPOILS)
+        bl.prompt(s, s.fighter[ATTACKER], d.SPOILS)
 
 
 @d.SPOILS.options

@@ -44,7 +44,7 @@ def consume(s: State, r: Rules) -> None:
 def sacrifice_and_heal(s: State, r: Rules) -> None:
     seat = s.mover
     if s.doomed:
-        bl.ask(s, seat, d.SACRIFICE)
+        bl.prompt(s, seat, d.SACRIFICE)
         return
     if shortfall(s, seat, t.MEDICINE):
         s.wounded[seat] -= 1

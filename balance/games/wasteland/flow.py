@@ -73,7 +73,7 @@ def play_stage(s: State, r: Rules) -> None:
     elif stage == Stage.REGROUP:
         activities.regroup(s, r)
     elif stage == Stage.ACT:
-        bl.ask(s, s.mover, d.ACTIVITY)
+        bl.prompt(s, s.mover, d.ACTIVITY)
     elif stage == Stage.FIGHT:
         combat.fight_on(s, r)
     elif stage == Stage.HORDES:

@@ -77,7 +77,7 @@ def ask_for_base(s: State, r: Rules) -> None:
             any_site |= columns
         if any_site:
             break
-    bl.ask(s, s.mover, d.SETTLE)
+    bl.prompt(s, s.mover, d.SETTLE)
 
 
 def draw_base_tile(s: State, r: Rules) -> int:
@@ -117,7 +117,7 @@ def draw_tile(s: State, r: Rules) -> None:
     s.held = bl.draw(s, d.LAND, s.bag)
     for row in range(SIDE):
         s.layers[Layer.CHOICE, row] = land.beside(s, Layer.LAID, row) & land.inside(r, row) & ~s.layers[Layer.LAID, row]
-    bl.ask(s, s.mover, d.LAY)
+    bl.prompt(s, s.mover, d.LAY)
 
 
 @d.LAY.play

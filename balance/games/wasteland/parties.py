@@ -121,7 +121,7 @@ def plan_move(s: State, r: Rules, party: int) -> None:
             above, here = here, below
     land.put(s, Layer.CHOICE, start, 0)
     s.held = party
-    bl.ask(s, s.mover, d.DESTINATION)
+    bl.prompt(s, s.mover, d.DESTINATION)
 
 
 @d.DESTINATION.play
@@ -132,7 +132,7 @@ def move(s: State, r: Rules, tile: int) -> None:
     bl.tally(s, d.MOVES)
     s.stage = Stage.REGROUP
     if land.has(s, Layer.BLOCKED, tile):
-        bl.ask(s, s.mover, d.ENGAGE)
+        bl.prompt(s, s.mover, d.ENGAGE)
 
 
 def is_met(s: State, owner: int, piece: int) -> bool:
@@ -167,6 +167,6 @@ def engage(s: State, r: Rules, action: int) -> None:
     while seat != s.mover:
         for piece in range(s.slots[seat]):
             if is_met(s, seat, piece) and pieces.people_at(s, seat, piece):
-                bl.ask(s, seat, d.ENGAGE)
+                bl.prompt(s, seat, d.ENGAGE)
                 return
         seat = (seat + 1) % s.players

@@ -24,7 +24,7 @@ def market(s: State, r: Rules) -> None:
     s.stage = Stage.CONSUME
     for good in range(t.MEDICINE + 1 if r.trading else 0):
         if consumption.shortfall(s, s.mover, good):
-            bl.ask(s, s.mover, d.MARKET)
+            bl.prompt(s, s.mover, d.MARKET)
 
 
 @d.MARKET.options
@@ -45,7 +45,7 @@ def approach(s: State, partner: int) -> None:
     s.partner, s.rented = partner, -1
     for good in range(t.GOODS):
         s.terms[good] = 0
-    bl.ask(s, s.mover, d.OFFER)
+    bl.prompt(s, s.mover, d.OFFER)
 
 
 def is_idle(s: State, r: Rules, owner: int, piece: int) -> bool:
@@ -94,14 +94,14 @@ def add_term(s: State, r: Rules, action: int) -> None:
         return
     if kind == d.PROPOSE:
         tell_terms(s)
-        bl.ask(s, s.partner, d.ANSWER)
+        bl.prompt(s, s.partner, d.ANSWER)
         return
     if kind <= d.WANT:
         s.terms[bl.arg(action, 0)] = bl.arg(action, 1) if kind == d.WANT else -bl.arg(action, 1)
     else:
         s.landlord = s.partner if kind == d.RENT else s.mover
         s.rented, s.rented_for = bl.arg(action, 1), bl.arg(action, 2)
-    bl.ask(s, s.mover, d.OFFER)
+    bl.prompt(s, s.mover, d.OFFER)
 
 
 def tell_terms(s: State) -> None:

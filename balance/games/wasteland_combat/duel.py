@@ -93,7 +93,7 @@ def fight_on(s: State, r: Rules) -> None:
         fight.throw(s, r)
         count_the_dead(s)
         if r.retreat and fight.both_stand(s):
-            bl.ask(s, ATTACKER, FLEE)
+            bl.prompt(s, ATTACKER, FLEE)
             return
     standing = int(s.force[ATTACKER] > 0) | int(s.force[DEFENDER] > 0) << 1
     bl.finish(s, standing, WIPED_OUT if standing else ALL_DEAD)
@@ -112,7 +112,7 @@ def stand_or_run(s: State, r: Rules, action: int) -> None:
         count_the_dead(s)
         bl.finish(s, 1 << 1 - s.seat, FLIGHT)
     elif s.seat == ATTACKER and fight.may_flee(s, DEFENDER):
-        bl.ask(s, DEFENDER, FLEE)
+        bl.prompt(s, DEFENDER, FLEE)
     else:
         fight_on(s, r)
 

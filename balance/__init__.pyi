@@ -18,11 +18,11 @@ from .engine.moves import (
     allow as allow,
     allowed as allowed,
     arg as arg,
-    ask as ask,
     finish as finish,
     finish_by_score as finish_by_score,
     kind as kind,
     nearest as nearest,
+    prompt as prompt,
 )
 from .engine.rules import (
     Rule as Rule,
@@ -41,7 +41,9 @@ from .engine.tracking import Event as Event, emit as emit, mark as mark, tally a
 from .errors import BadInput as BadInput, Broken as Broken
 from .results.base import load as load
 from .sheets.grid import read_grid as read_grid
+from .studies.ask import ask as ask, questions as questions
 from .studies.catalogue import agents as agents, rules as rules
+from .studies.check import check as check
 from .studies.replay import replay as replay
 from .studies.run import run as run
 from .studies.skill import skill as skill

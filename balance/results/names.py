@@ -1,7 +1,7 @@
 """Figures by name: finding them in a run's JSON, and wording them for a report."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from balance.errors import unknown
@@ -41,6 +41,11 @@ def spaced(name: str) -> str:
 
 def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def listed(parts: Sequence[str]) -> str:
+    """Some phrases as "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def value_text(value: Any) -> str:

@@ -22,5 +22,5 @@ def check_listing(bench: Bench, saved: Array) -> list[int]:
     if (bench.save() != saved).any():
         found = bench.cells.difference(before, bench.position())
         effect = f"changes {found[0]}" if found else "draws random numbers"
-        raise Fault("legal", f"listing the actions {effect}. Do that in the step before, ahead of ask()")
+        raise Fault("legal", f"listing the actions {effect}. Do that in the step before, ahead of prompt()")
     return actions

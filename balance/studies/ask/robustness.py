@@ -1,0 +1,100 @@
+"""Whether a verdict holds, flips or is unresolved under other conditions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from balance.studies import ladder
+from balance.studies.ask.cases import playable, trials_of
+from balance.studies.ask.choices import BEST, FINALISTS, Contest
+from balance.studies.ask.claims import NO, YES, alike, claim
+from balance.studies.ask.forms import Part, Questions, Trial
+from balance.studies.ask.trials import Bench, Conditions
+from balance.studies.assumed import plausible
+from balance.studies.figures import estimate
+
+HOLDS, FLIPS, UNRESOLVED, NOT_TESTED, NOT_APPLICABLE = "holds", "flips", "unresolved", "not tested", "not applicable"
+ASSUMED_SETS = 3
+ASSUMED_SCALE = 0.5
+
+Found = Mapping[str, Any]
+
+
+def _claim_again(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial], found: Found) -> str:
+    if part.alike:
+        pairs = [(found["verdict"], alike(bench, conditions, part, cases)["verdict"])]
+    else:
+        now = {row["case"]: row["verdict"] for row in claim(bench, conditions, part, cases)["cases"]}
+        pairs = [(row["verdict"], now.get(row["case"])) for row in found["cases"]]
+    decided = [(before, after) for before, after in pairs if before in (YES, NO)]
+    if any({before, after} == {YES, NO} for before, after in decided):
+        return FLIPS
+    return HOLDS if decided and all(before == after for before, after in decided) else UNRESOLVED
+
+
+def _choice_again(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial], found: Found) -> str:
+    """The winner meets the nearest options that it beat, and the rules as they stand."""
+    sign = 1 if part.best == "highest" else -1
+    beaten = [row for row in found["cases"] if row["case"] not in (found["best"], *found["tied"])]
+    beaten = [row for row in beaten if row["within_limits"] is not False and row["value"]["value"] is not None]
+    beaten.sort(key=lambda row: (row["case"] != found["standing"], -sign * row["value"]["value"]))
+    by_label = {case.label: case for case in cases}
+    rivals = [by_label[row["case"]] for row in beaten[: FINALISTS - 2] if row["case"] in by_label]
+    if found["best"] not in by_label or not rivals:
+        return UNRESOLVED
+    contest = Contest(bench, conditions, part, [by_label[found["best"]], *rivals])
+    level = 1 - 0.05 / len(rivals)
+    others = [place for place in range(1, len(rivals) + 1) if contest.within_limits(place) is not False]
+    if contest.within_limits(0) is False or any(contest.beats(contest.readings[p], 0, level) for p in others):
+        return FLIPS
+    return UNRESOLVED if contest.tied_with(0) else HOLDS
+
+
+def _again(bench: Bench, conditions: Conditions, part: Part, found: Found) -> str:
+    cases, _ = playable(part, conditions)
+    if not cases or (part.best and found["verdict"] != BEST):
+        return UNRESOLVED
+    return (_choice_again if part.best else _claim_again)(bench, conditions, part, cases, found)
+
+
+class Stress:
+    """The stronger bot and the other assumed values that `--thorough` puts each verdict to."""
+
+    def __init__(self, bench: Bench, conditions: Conditions, questions: Questions) -> None:
+        self.bench, self.conditions = bench, conditions
+        setting = conditions.setting
+        self.bot, self.scale = setting.reader.bot(questions.stronger), questions.stronger_games
+        usual = conditions.stand_in or setting.all_rounder
+        job = ladder.challenge(setting, self.bot, usual, seed=setting.fresh_seed("stronger"))
+        (totals,) = bench.lab.play([job], replace(conditions, scale=2 * self.scale).count(Trial()))
+        self.edge = ladder.edge(totals)
+        self.data = {
+            "stronger": self.bot.name,
+            "than": usual.name,
+            "win_rate": estimate(totals, ladder.CHALLENGER).json(),
+            "is_stronger": self.edge.low > 0,
+            "assumed_sets": ASSUMED_SETS,
+        }
+
+    def with_stronger_bots(self, part: Part, found: Found) -> str:
+        """Adapted bots are fitted for half as long again. Any others have the stronger bot for `heuristic`."""
+        trials = [trial for case in playable(part, self.conditions)[0] for trial in trials_of(part, case)]
+        if any(trial.adapt for trial in trials):
+            return _again(self.bench, replace(self.conditions.fresh("stronger"), fit_scale=1.5), part, found)
+        conditions = replace(self.conditions.fresh("stronger", self.scale), stand_in=self.bot)
+        if all(conditions.job(trial).players == self.conditions.job(trial).players for trial in trials):
+            return NOT_APPLICABLE
+        return _again(self.bench, conditions, part, found) if self.edge.low > 0 else UNRESOLVED
+
+    def with_other_assumptions(self, part: Part, found: Found) -> tuple[str, dict[str, Any] | None]:
+        """The outcome over all the sets, and the first set under which the verdict flips."""
+        trials = [trial for case in playable(part, self.conditions)[0] for trial in trials_of(part, case)]
+        keep = {name.split(".")[0] for trial in trials for name in trial.rules} | {n for t in trials for n in t.rules}
+        setting, outcomes = self.conditions.setting, set()
+        for number, changes in enumerate(plausible(setting.rules, ASSUMED_SETS, setting.seed, keep)):
+            if changes:
+                fresh = self.conditions.fresh(f"assumed {number}", ASSUMED_SCALE)
+                outcomes.add(_again(self.bench, replace(fresh, assumed=changes, fit_scale=ASSUMED_SCALE), part, found))
+                if FLIPS in outcomes:
+                    return FLIPS, changes
+        return (NOT_APPLICABLE if not outcomes else HOLDS if outcomes == {HOLDS} else UNRESOLVED), None

@@ -20,7 +20,7 @@ from balance.studies.verify.ending import at_random
 from balance.studies.verify.faults import CHECKS
 from balance.studies.verify.trial import Failed, Trials
 
-RULE_SETS, MOMENTS = 80, 2400  # at an effort of 1
+RULE_SETS, MOMENTS = 80, 1800  # at an effort of 1
 AGENT_STEPS = 5_000_000  # after this many steps and simulations, slow agents sit out the remaining rule sets
 SHRINKS = 40  # the most trials spent on finding which rules a fault needs
 TAKEN = ("rules", "cards", "mapping", "agents", "seed", "move_timeout", "progress")

@@ -74,7 +74,7 @@ def _skill_finding(data: Row) -> str:
 def _luck_finding(data: Row) -> str:
     rows = _drawn(data)
     if not rows:
-        return "Between equal bots, no source of luck changed a result."
+        return f"With {data['agent']} in every seat, no source of luck changed a result."
     floor = triple(rows[0]["with_interactions"]).low
     if math.isnan(floor):
         return ""
@@ -146,7 +146,8 @@ def _luck(data: Row) -> Section:
     seat = next(row for row in data["luck"] if row["source"] == SEAT)
     played = f"{data['luck_games']:,} games with {data['agent']} in every seat"
     if seat["alone"]["value"] is None and not drawn:
-        return Section(title, f"In {played}, every player always had the same result. There is no luck to split.")
+        same = f"In {played}, every player always had the same result. There is no luck to split."
+        return Section(title, f"{same} Bots that vary their play may show some: try --agents random.")
     rows = [*drawn, seat]
     labels = [_source(row["source"]).removeprefix("the ") for row in rows]
     alone = [triple(row["alone"]) for row in rows]

@@ -48,12 +48,17 @@ def _choices(labels: Labels) -> list[str]:
 
 
 def every_change(game: Game) -> list[Change]:
-    """Each gift, and each kind of action, labelled first argument and labelled choice, forbidden and forced."""
+    """Each gift, and each kind of action, labelled first argument and labelled choice, forbidden and forced.
+
+    A game that names none of its actions gets each decision's lowest numbers instead.
+    """
     actions = []
     for kind in game.actions:
         first = next(iter(kind.arguments.values()), None)
         actions += [kind.name, *(f"{kind.name}:{choice}" for choice in _choices(first))]
     actions += [f"{decision.name}={choice}" for decision in game.decisions for choice in _choices(decision.labels)]
+    if not actions:
+        actions = [f"{decision.name}={number}" for decision in game.decisions for number in range(FEW_LABELS)]
     kinds: tuple[Kind, ...] = ("forbid", "force")
     changes = [Change("gift", name) for name in game.gift_names]
     return changes + [Change(kind, action) for kind in kinds for action in dict.fromkeys(actions)]

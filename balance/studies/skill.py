@@ -21,6 +21,7 @@ from balance.studies.quantities import game_count, whole_number
 from balance.studies.setting import GameSpec, Options, Setting
 
 FIRST_BUDGET = 8
+TURNS = 10
 SLOW_GAME = 20_000  # a game with fewer `sweep_games` gets a shorter ladder
 
 Match = tuple[Bot, Bot]  # a challenger and its field
@@ -59,11 +60,12 @@ def skill(
         lab.progress.stage("luck")
         first = stats.more_games([], 0, setting.precision) if setting.precision else quick
         luck = luck_shares(lab, bot, first, precision=setting.precision)
+        lab.progress.stage("ladder")
         played = _play(lab, plain, quick)
         lab.progress.restart()
-        # The largest budgets go first, so that the time left errs on the long side.
+        lab.progress.stage("search")
+        played |= _play(lab, [*steps, *doublings], slow_games)
         sizes = dict(zip(searches, budgets, strict=True))
-        played |= _play(lab, sorted(dict.fromkeys([*doublings, *steps]), key=lambda m: -sizes[m[0]]), slow_games)
         level = 1 - 0.05 / len(played)
         rows = {match: _row(match, totals, level) for match, totals in played.items()}
         data = {
@@ -113,12 +115,17 @@ def _search_games(game: Game) -> int:
 
 
 def _play(lab: Lab, matches: Sequence[Match], games: int) -> dict[Match, Totals]:
-    setting, played = lab.setting, {}
-    lab.progress.expect(0 if setting.precision else games * len(matches))
-    for bot, field in matches:
-        lab.progress.stage(f"{bot.name} v {field.name}")
-        job = ladder.challenge(setting, bot, field)
-        (played[bot, field],) = lab.play_as_asked([job], games) if setting.precision else lab.play([job], games)
+    """The matches take turns, a few deals each, so that the time left is right though their speeds differ."""
+    jobs = {match: ladder.challenge(lab.setting, *match) for match in matches}
+    if lab.setting.precision:
+        return dict(zip(jobs, lab.play_as_asked(jobs.values(), games), strict=True))
+    deals = -(-games // lab.setting.rules.players)
+    cuts = sorted({deals * turn // TURNS for turn in range(TURNS + 1)})
+    turns = [(match, range(*ends)) for ends in itertools.pairwise(cuts) for match in jobs]
+    lab.progress.expect(games * len(jobs))
+    played: dict[Match, Totals] = {}
+    for (match, _), totals in zip(turns, lab.play_deals((jobs[match], part) for match, part in turns), strict=True):
+        played[match] = played[match] + totals if match in played else totals
     return played
 
 

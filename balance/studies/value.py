@@ -62,8 +62,7 @@ def _names(given: Names) -> list[str]:
 def _all(game: Game) -> list[Change]:
     changes = every_change(game)
     if not changes:
-        example = f"{game.decisions[0].name}=1" if game.decisions else "DECISION=CHOICE"
-        raise BadInput(f"{game.name} has no gifts and no named actions. Name a choice, as in --forbid {example}.")
+        raise BadInput(f"{game.name} has no gifts and no decisions, so there is nothing to value.")
     return changes
 
 

@@ -123,6 +123,5 @@ def test_bad_input_writes_nothing(options, message, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-def test_a_game_with_nothing_named_asks_for_a_name():
-    with pytest.raises(bl.BadInput, match="--forbid bid=1"):
-        bl.value("goofspiel")
+def test_a_game_that_names_no_action_has_its_numbers_tried():
+    assert {Change("forbid", f"bid={card}") for card in range(1, 14)} <= set(every_change(load_game("goofspiel")))

@@ -80,6 +80,8 @@ def searches(me: Mind, v: State, r: Rules) -> int:
     """How many activities to save for looking for survivors, if the others gather food."""
     gathered, eaten = 3 * r.survivors_per_activity, MAX_RECRUITS * r.food_per_recruit
     count = (spare_food(me, v, r, MAX_RECRUITS) + gathered * v.activities + eaten // 3) // (gathered + eaten)
+    if v.survivors[me.seat] <= r.survivors_per_activity and spare_food(me, v, r, 1) >= r.food_per_recruit:
+        count = 1  # a second activity is worth more than a cheaper search later
     return int(max(0, min(count, v.activities, (room(me, v, r) + MAX_RECRUITS - 1) // MAX_RECRUITS)))
 
 

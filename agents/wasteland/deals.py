@@ -29,7 +29,7 @@ def find_want(me: Mind, v: State, r: Rules, partner: int) -> float:
     best = 0.0
     for good in range(t.GOODS):
         amount = min(surplus(v, partner, good), 10 if good <= t.FOOD else 4)
-        if me.worth[good] * me.trading >= 3 and amount * me.worth[good] > best:
+        if me.worth[good] * me.trading >= 3 and amount * me.worth[good] > max(best, needs.HAND):
             me.deal[WANTED], best = bl.act(d.WANT, good, amount), amount * me.worth[good]
     arming = int(me.worth[t.WEAPONS] > me.worth[t.TOOLS])
     for piece in range(v.slots[partner] if me.trading >= 1 and v.stage == Stage.ACT else 0):

@@ -2,7 +2,7 @@
 
 import balance as bl
 from balance.games.wasteland.maps import SIDE
-from balance.games.wasteland.tables import BUILDINGS, GOODS
+from balance.games.wasteland.tables import BUILDINGS, GOODS, TERRAINS
 
 
 class Mind(bl.Agent):
@@ -30,4 +30,5 @@ class Mind(bl.Agent):
     goal_gap: int = bl.memory()  # and how near it must get
     cut_off: bl.Array = bl.memory(SIDE)  # tiles to which it has found no path
     wave: bl.Array = bl.memory(SIDE)
+    appeals: bl.Array = bl.memory(len(TERRAINS))
     sums: bl.Array = bl.memory(SIDE + 1, SIDE + 1)

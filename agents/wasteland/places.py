@@ -20,13 +20,15 @@ def appeal(me: Mind, r: Rules, terrain: int) -> int:
 
 def sum_appeal(me: Mind, v: State, r: Rules) -> None:
     """Fill `sums` with the appeal of all tiles above and left of each corner. A rival's tiles count half."""
+    for kind in range(t.UNLAID):
+        me.appeals[kind] = appeal(me, r, kind)
     for row in range(SIDE):
         rivals = running = 0
         for seat in range(v.players):
             rivals |= v.reach[seat, row]
         for column in range(SIDE):
             terrain = v.terrain[row * SIDE + column]
-            worth = appeal(me, r, terrain) if terrain != t.UNLAID else UNKNOWN * (land.inside(r, row) >> column & 1)
+            worth = me.appeals[terrain] if terrain != t.UNLAID else UNKNOWN * (land.inside(r, row) >> column & 1)
             running += worth * (2 - (rivals >> column & 1))
             me.sums[row + 1, column + 1] = me.sums[row, column + 1] + running
 

@@ -39,6 +39,10 @@ def test_a_bot_does_not_start_a_well_that_would_come_too_late(table):
     assert table(agents="heuristic", start_stock="4-12-4-4-4-2-0-0").draw().said.startswith("gather")
 
 
+def test_a_bot_with_one_activity_recruits_as_soon_as_it_can_feed_one_more(table):
+    assert table(agents="grower", start_stock="30-11-0-0-0-0-0-0").draw().said == "recruit:1"
+
+
 def test_the_scavenger_sends_everyone_unless_it_knows_better(table):
     assert table(agents="scavenger", start_stock="9-9-0-0-0-0-0-0").said == "scavenge:3"
     position = table(agents="scavenger", start_stock="9-9-0-0-0-0-0-9")

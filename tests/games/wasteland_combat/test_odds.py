@@ -8,6 +8,7 @@ from math import sqrt
 import pytest
 
 import balance as bl
+from balance.games.wasteland_combat import game
 
 GAMES = 100_000
 
@@ -97,6 +98,11 @@ def test_the_odds_are_exact(rules):
     assert result.figure("seat.0")[0] == near(attacker)
     assert result.figure("seat.1")[0] == near(defender)
     assert result.figure("length")[0] == pytest.approx(throws, abs=0.03)
+
+
+def test_the_default_pool_shows_the_odds_of_a_fight_to_the_end():
+    result = bl.run(game, agents=list(game.pool), games=GAMES, seed=1)
+    assert result.figure("seat.0")[0] == near(exact(6, 6)[0])
 
 
 def test_heuristic_beats_random():

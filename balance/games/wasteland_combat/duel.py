@@ -40,7 +40,7 @@ game = bl.Game(
     about="One Wasteland fight: 4 dice against 2, with weapons, watchtowers and flight",
     score="survivors left",
     length="throws",
-    pool=("heuristic",),  # bots that flee would hide the odds of the dice
+    # No pool, so that a sweep seats `heuristic` alone: bots that flee would hide the odds of the dice.
     sweep={"attackers": SIZES, "defenders": SIZES},
     sweep_games=200_000,
     headline="seat.0",

@@ -100,9 +100,9 @@ def test_the_odds_are_exact(rules):
     assert result.figure("length")[0] == pytest.approx(throws, abs=0.03)
 
 
-def test_the_default_pool_shows_the_odds_of_a_fight_to_the_end():
-    result = bl.run(game, agents=list(game.pool), games=GAMES, seed=1)
-    assert result.figure("seat.0")[0] == near(exact(6, 6)[0])
+def test_a_sweep_shows_the_odds_of_a_fight_to_the_end():
+    assert not game.pool
+    assert bl.run(game, agents="heuristic", games=GAMES, seed=1).figure("seat.0")[0] == near(exact(6, 6)[0])
 
 
 def test_heuristic_beats_random():

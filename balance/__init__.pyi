@@ -46,9 +46,11 @@ from .studies.catalogue import agents as agents, rules as rules
 from .studies.check import check as check
 from .studies.replay import replay as replay
 from .studies.run import run as run
+from .studies.sensitivity import sensitivity as sensitivity
 from .studies.skill import skill as skill
 from .studies.sweep import sweep as sweep
 from .studies.tournament import tournament as tournament
+from .studies.tune import tune as tune
 from .studies.value import value as value
 from .studies.verify import verify as verify
 

@@ -43,9 +43,16 @@ def sentence_case(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def listed(parts: Sequence[str]) -> str:
-    """Some phrases as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+def listed(parts: Sequence[str], most: int | None = None, word: str = "and") -> str:
+    """As in "a, b and c", or "a, b and 5 more" with `most=2`."""
+    if most and len(parts) > most + 1:
+        parts = [*parts[:most], f"{len(parts) - most:,} more"]
+    return f" {word} ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def bots_text(agents: Sequence[str]) -> str:
+    """How a finding opens, since it holds only for the bots that played."""
+    return "For these bots" if len(agents) > 1 else f"With {agents[0]} bots"
 
 
 def value_text(value: Any) -> str:

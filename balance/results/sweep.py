@@ -9,6 +9,7 @@ from balance.results.base import Row, triple
 from balance.results.names import figure_key, figures
 from balance.results.points import PointsResult, figure_rows, with_varied
 from balance.results.sweep_adapted_page import with_adapted
+from balance.results.sweep_assumed import assumed_rows, with_assumed
 from balance.results.sweep_page import sweep_page
 
 
@@ -16,10 +17,11 @@ class SweepResult(PointsResult):
     """Tables: figures, points, seats, agents, groups and differences, and games and game_seats if they were kept.
 
     With `adapt`, also adapted (every figure of the adapted bots), adapted_differences and fitted (their choices).
+    With `assumed`, also assumed (the change at each point, under each set of assumed values).
     """
 
     study = "sweep"
-    tables = (*PointsResult.tables, "differences", "adapted", "adapted_differences", "fitted")
+    tables = (*PointsResult.tables, "differences", "adapted", "adapted_differences", "fitted", "assumed")
 
     @property
     def point_data(self) -> Sequence[Mapping[str, Any]]:
@@ -29,6 +31,8 @@ class SweepResult(PointsResult):
         if table == "differences":
             for compared in self._data["differences"]:
                 yield from figure_rows(compared["point"], compared)
+        elif table == "assumed":
+            yield from assumed_rows(self._data)
         elif table in ("adapted", "adapted_differences", "fitted"):
             yield from self._adapted_rows(table)
         else:
@@ -51,9 +55,10 @@ class SweepResult(PointsResult):
         """Like `figure`, for the adapted bots."""
         if "adapted" not in self._data:
             raise BadInput("This sweep's bots didn't adapt. Run it with adapt=True, or --adapt.")
-        known = figures(self._data["adapted"]["points"][point])
+        known = figures(self._data["adapted"]["points"][self._place(point)])
         return triple(known[figure_key(name, known)])
 
     def page(self) -> Page:
         page = sweep_page(self._data)
-        return with_adapted(page, self._data) if "adapted" in self._data else page
+        page = with_adapted(page, self._data) if "adapted" in self._data else page
+        return with_assumed(page, self._data) if "assumed" in self._data else page

@@ -1,11 +1,13 @@
 """Figures by name, such as `spread.seat` or `length`: their estimates, and their differences between two jobs."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from balance import stats
 from balance.engine.job import Job
 from balance.engine.totals import Columns, Totals
+from balance.errors import BadInput
 from balance.results.names import figure_key
 
 
@@ -16,6 +18,15 @@ def figure_names(columns: Columns) -> list[str]:
 def checked_figure(job: Job, name: str) -> str:
     """The standard name of one of a job's figures, or an error that gives the nearest."""
     return figure_key(name, figure_names(Columns(job)))
+
+
+def having(job: Job, names: Iterable[str]) -> Job:
+    """The job, or BadInput if it lacks one of these figures, as a smaller table lacks a seat."""
+    known = figure_names(Columns(job))
+    for name in names:
+        if name not in known:
+            raise BadInput(f"There is no {name} with {job.rules.players} players and these agents.")
+    return job
 
 
 def headline(job: Job) -> str:
@@ -29,6 +40,24 @@ def estimate(totals: Totals, name: str, level: float = 0.95) -> stats.Estimate:
     if totals.columns.ratios[name].is_rate:
         return stats.rate(*totals.ratio(name), deals=totals.games // totals.job.rotations, level=level)
     return stats.mean(*totals.ratio(name), level=level)
+
+
+def held_out_value(totals: Totals, name: str) -> float:
+    """A figure's value, without a spread's upward bias: it averages 0 in a fair game, and may be below it.
+
+    Each quarter of the deals measures the gap between the best and the worst of the other three.
+    """
+    if not name.startswith("spread."):
+        top, bottom = (float(part.sum()) for part in totals.ratio(name))
+        return top / bottom if bottom else math.nan
+    wins, held = (x.reshape(-1, 4, x.shape[1]).sum(axis=0) for x in totals.group(name.removeprefix("spread.")))
+    gaps = []
+    for won, seats in zip(wins, held, strict=True):
+        other_wins, other_seats = wins.sum(axis=0) - won, held.sum(axis=0) - seats
+        if (seen := (seats > 0) & (other_seats > 0)).any():
+            rates, order = won[seen] / seats[seen], (other_wins[seen] / other_seats[seen]).argsort(kind="stable")
+            gaps.append(float(rates[order[-1]] - rates[order[0]]))
+    return sum(gaps) / len(gaps) if gaps else math.nan
 
 
 def difference(a: Totals, b: Totals, name: str, level: float = 0.95) -> stats.Estimate:

@@ -57,6 +57,7 @@ class Study(Strict):
     vary: dict[str, Any] = pydantic.Field(default_factory=dict)
     rules: dict[str, Any] = pydantic.Field(default_factory=dict)
     cards: str | None = None
+    mapping: str | None = None
     agents: list[str] | str | None = None
     seating: Literal["rotate", "fixed"] | None = None
     games: int | float | str | None = None
@@ -64,6 +65,7 @@ class Study(Strict):
     seed: int | None = None
     measure: str | None = None
     keep_games: bool | None = None
+    assumed: bool | int | None = None
     adapt: bool | dict[str, Any] | None = None
 
 
@@ -73,8 +75,7 @@ def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
     stored = study.model_dump(exclude_none=True) | {"game": game_beside(file, study.game), "vary": dotted(study.vary)}
     if study.agents is not None:
         stored["agents"] = agents_beside(file, study.agents)
-    if study.cards:
-        stored["cards"] = file.parent / study.cards
+    stored |= {key: file.parent / stored[key] for key in ("cards", "mapping") if stored.get(key)}
     chosen = {name: value for name, value in given.items() if value not in (None, (), [], {})}
     if chosen.keys() & {"games", "precision"}:
         stored |= {"games": None, "precision": None}

@@ -13,6 +13,7 @@ from balance.studies.figures import checked_figure, difference, differences, fig
 from balance.studies.grid import Factors, Grid, Vary
 from balance.studies.lab import Keeper, Lab
 from balance.studies.setting import GameSpec, Options, Setting
+from balance.studies.survival import repeated, set_count
 
 
 def sweep(
@@ -22,6 +23,7 @@ def sweep(
     measure: str | None = None,
     keep_games: bool | None = None,
     adapt: bool | AdaptOptions | None = None,
+    assumed: bool | int | None = None,
     **options: Unpack[Options],
 ) -> SweepResult:
     """Play every combination of the varied values on the same deals, and compare each with the printed rules.
@@ -29,12 +31,13 @@ def sweep(
     `game` may be a study file. `vary` is {name: values}, for rules or AGENT.param; without it, the game runs
     its own sweep. Without `agents`, tables are drawn from the game's mixed pool. `measure` names the figure
     that the finding is about. `adapt` also refits the bots at each point by self-play: give True, or a dict with
-    any of `fits`, `fit_games`, `finalists` and `search`.
+    any of `fits`, `fit_games`, `finalists` and `search`. `assumed` repeats the sweep under other plausible values of
+    the assumed rules: give True, or the number of sets.
     """
     if str(game).lower().endswith(".toml"):
         from balance.studies.study_file import read_study
 
-        own = {"vary": vary, "measure": measure, "keep_games": keep_games, "adapt": adapt}
+        own = {"vary": vary, "measure": measure, "keep_games": keep_games, "adapt": adapt, "assumed": assumed}
         return sweep(**read_study(Path(str(game)), {**own, **options}))
     setting = Setting.read(game, options)
     if not (vary or setting.game.sweep):
@@ -43,6 +46,7 @@ def sweep(
     first_job = grid.factors.job(grid[0])
     figure = checked_figure(first_job, measure or headline(first_job))
     flags: dict[str, Any] = {"vary": grid.flags, "measure": measure, "keep_games": keep_games}
+    flags["assumed"] = sets = set_count(assumed)
     plan = None if adapt is None or adapt is False else Plan.read(grid.factors, adapt)
     if plan:
         plan.check(grid, _reference(grid))
@@ -52,6 +56,8 @@ def sweep(
         if plan:
             adapted = AdaptedSweep(lab, plan, grid, data["reference"]["vary"], data["reference"]["games"])
             data["adapted"] = adapted.data(figure, data["differences"])
+        if sets:
+            data["assumed"] = repeated(lab, grid, data["reference"]["vary"], figure, data["differences"], sets)
         result = lab.finish(SweepResult, data)
     result._job_at = lambda point: grid.factors.job(grid[point])
     return result

@@ -34,6 +34,14 @@ def new_folder(game: str) -> Path:
 @click.option("--fit-games", metavar="N", help="Adapt, with this many games in each fit.")
 @click.option("--finalists", type=int, metavar="N", help="Adapt, and fit only the N most promising in full. Default 4.")
 @click.option("--search", type=int, metavar="BUDGET", help="Adapt, and try a search bot in one seat. Slow.")
+@click.option(
+    "--assumed",
+    type=int,
+    is_flag=False,
+    flag_value=8,
+    metavar="[N]",
+    help="Repeat under N other plausible sets of the assumed figures, 8 if not given. Does the finding hold?",
+)
 @shared()
 def command(game: str, form: str, out: str | None, adapt: Any, **options: Any) -> None:
     """What changes when a rule does?

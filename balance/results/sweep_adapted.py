@@ -47,12 +47,37 @@ class Adaptation:
 
     @property
     def floors_text(self) -> str:
-        floors = self.goal["floors"].items()
-        parts = [f"{name} is at least {floor:g}" for name, floor in floors]
-        return f" while {' and '.join(parts)}" if parts else ""
+        parts = [f"{name} is at least {floor:g}" for name, floor in self.goal["floors"].items()]
+        return " and ".join(parts) or "the figure is defined"
 
     def finding(self) -> str:
-        return f"Once the bots adapt, {self._comparison()} {self._best()}".strip()
+        body = self._settling() if self.outline.measure == "spread.agent" else self._comparison()
+        return f"Once the bots adapt, {body} {self._best()}".strip()
+
+    def _settling(self) -> str:
+        """Adapted strategies all win alike, so what matters is which are still played."""
+        played = [self._most_played(point) for point in self.full]
+        base = f"{self.outline.base_name} ({settings_text(self.base['vary'])})"
+        here = self._most_played(self.base)
+        if len({row["agent"] for row in self.base["mix"]}) == 1:
+            seats = amount(self.value(self.base, "spread.seat"), "gap")
+            return f"{figure_text('spread.seat', self.about)} is {seats} under {base}."
+        text = f"{here} is played the most under {base}" if here else f"no strategy clearly leads under {base}"
+        others = [
+            f"{name} at {self.label(p)}" for p, name in zip(self.full, played, strict=True) if name not in ("", here)
+        ]
+        if others:
+            return f"{text}. The lead goes to {', and to '.join(others[:NAMED])}."
+        return f"{text}." + " No other clearly takes the lead at another setting." * bool(self.compared)
+
+    def _most_played(self, point: Point) -> str:
+        """The strategy whose share is clearly the largest, in every seat, if there is one."""
+        leaders = set()
+        for seat in {row["seat"] for row in point["mix"]}:
+            rows = sorted((row for row in point["mix"] if row["seat"] == seat), key=lambda row: -row["share"]["value"])
+            clear = all(triple(rows[0]["share"]).low > triple(row["share"]).high for row in rows[1:])
+            leaders.add(rows[0]["agent"] if clear else "")
+        return str(leaders.pop()) if len(leaders) == 1 else ""
 
     def _comparison(self) -> str:
         outline = self.outline
@@ -74,7 +99,9 @@ class Adaptation:
         if not self.goal or len(self.points) < 2:
             return ""
         if not self.best:
-            return f"No setting can be called the best: none was found to play{self.floors_text}."
+            return f"No setting can be called the best: it was not clear at any that {self.floors_text}."
+        if not self.best["floors_hold"]:
+            return f"{self.label(self.best)} looked the best, but fresh fits did not confirm that {self.floors_text}."
         least, tied = self.goal["least"], self.best["tied"]
         value = amount(triple(self.best["value"]), figure_unit(least, self.about))
         subject = "" if least == self.outline.measure else f", where {figure_text(least, self.about)} is least"
@@ -88,12 +115,11 @@ class Adaptation:
                 f"The finding flips at {self.names(flipped)}: against {outline.base_name}, {outline.subject} moves "
                 "one way with fixed bots and the other way with adapted ones. Don't act on the fixed bots' figure."
             )
-        if self.best and not self.best["floors_hold"]:
-            notes.append(f"Fresh fits did not confirm that {self.label(self.best)} plays{self.floors_text}.")
         if self.best and self.best["not_ruled_out"]:
             notes.append(f"Only fitted quickly, and not ruled out as best: {self.names(self.best['not_ruled_out'])}.")
         limit = LOOSE * max(1.0, *(abs(triple(seat["utility"]).value) for seat in self.base["seats"]))
-        if loose := [point["point"] for point in self.full if triple(point["reply"]["gain"]).low > limit]:
+        gains = {point["point"]: [point["reply"]["gain"], *point["habits"].values()] for point in self.full}
+        if loose := [number for number, found in gains.items() if any(triple(gain).low > limit for gain in found)]:
             notes.append(
                 f"The bots haven't settled at {self.names(loose)}: one player still gains clearly by playing "
                 "otherwise. Raise --fit-games before relying on those figures."

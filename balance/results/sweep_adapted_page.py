@@ -77,15 +77,30 @@ def _best(a: Adaptation) -> Section | None:
     ]
     rows: list[list[Cell]] = []
     for point in shown:
-        short = [name for name in floors if a.value(point, name).value < a.goal["floors"][name]]
+        short = [name for name in floors if not a.value(point, name).low >= a.goal["floors"][name]]
         verdict = "best" if [point["point"]] == chosen[:1] else "may be as good" if point["point"] in chosen else ""
-        verdict = verdict or (f"{short[0]} too low" if short else "worse")
+        verdict = (
+            ", ".join(
+                filter(
+                    None,
+                    [
+                        verdict,
+                        *(
+                            f"{name} {'too low' if a.value(point, name).high < a.goal['floors'][name] else 'in doubt'}"
+                            for name in short
+                        ),
+                    ],
+                )
+            )
+            or "worse"
+        )
         rows.append([_name(a, point), *(a.value(point, name) for name in (least, *floors)), verdict])
     if a.best:
         again = map(triple, (a.best["value"], *a.best["floors"].values()))
         rows.append([f"{a.label(a.best)}, again", *again, "fresh fits and deals"])
     columns = [Column(a.outline.varied), *(Column(n, figure_unit(n, about)) for n in (least, *floors)), Column("")]
-    text = f"The best setting is the one where {figure_text(least, about)} is least{a.floors_text}, with adapted bots."
+    text = f"The best setting is the one where, with adapted bots, {figure_text(least, about)} is least"
+    text += f", of those where {a.floors_text} beyond doubt." if floors else "."
     return Section("The best setting", text, [*blocks, Table(columns, rows)])
 
 

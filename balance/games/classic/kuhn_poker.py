@@ -24,7 +24,7 @@ game = bl.Game(
     utility="score",
     pool=["heuristic", "random"],
     sweep={"bet": "1,2,3,4"},
-    adapt=bl.Adapt(["learner"], per_seat=True, games=2_000_000),
+    adapt=bl.Adapt(["learner"], per_seat=True, games=1_000_000),
 )
 DECK = game.luck("deck")
 BET = game.decision("bet", ["check", "bet"])
@@ -134,13 +134,19 @@ class Heuristic(Mixed):
 
 
 class Learner(bl.Agent):
-    """Keeps odds of betting and of calling with each card, for `sweep --adapt` to fit to each seat."""
+    """Draws a plan for its card, from odds that `sweep --adapt` fits to each seat."""
 
-    betting: bl.Array = bl.mixed(CARDS, ["check", "bet"], "odds of checking and of betting")
-    calling: bl.Array = bl.mixed(CARDS, ["fold", "call"], "odds of folding and of calling")
+    plans: bl.Array = bl.mixed(CARDS, ["check, fold", "check, call", "bet, fold", "bet, call"], "odds of each plan")
+    drawn: int = bl.memory()  # the plan's place, plus 1
 
     def bet(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return bl.pick(self, self.betting[view.card[self.seat]])
+        return plan_of(self, view) // 2
 
     def call(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        return bl.pick(self, self.calling[view.card[self.seat]])
+        return plan_of(self, view) % 2
+
+
+def plan_of(bot: Learner, view: State) -> int:
+    if not bot.drawn:
+        bot.drawn = 1 + bl.pick(bot, bot.plans[view.card[bot.seat]])
+    return bot.drawn - 1

@@ -9,15 +9,15 @@ from balance.engine.totals import Totals
 from balance.studies.figures import difference, estimate
 
 
-def qualifies(goal: Adapt, totals: Totals, part: str = "value") -> bool:
+def qualifies(goal: Adapt, totals: Totals, part: str) -> bool:
     """Whether every floor is reached: by the `value`, surely (`low`), or possibly (`high`)."""
     return all(getattr(estimate(totals, name), part) >= floor for name, floor in goal.floors.items())
 
 
-def ranked(goal: Adapt, played: Mapping[int, Totals]) -> list[int]:
+def ranked(goal: Adapt, played: Mapping[int, Totals], part: str) -> list[int]:
     """The points that qualify, best first."""
     assert goal.least
-    values = {point: estimate(totals, goal.least).value for point, totals in played.items() if qualifies(goal, totals)}
+    values = {n: estimate(totals, goal.least).value for n, totals in played.items() if qualifies(goal, totals, part)}
     return sorted((point for point, value in values.items() if not math.isnan(value)), key=values.__getitem__)
 
 

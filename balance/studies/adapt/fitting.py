@@ -11,8 +11,8 @@ from balance.studies.adapt.members import Arena, Dial, Fit, Member, Population
 from balance.studies.adapt.replies import best_reply
 from balance.studies.adapt.tasks import Task
 
-ROUNDS = (30, 120, 1200)  # of regret matching: the fewest, the most, and the games that each would like
-REPLIES = (4, 20, 40_000)  # the same for the best replies that are added, if there are numbers to fit
+ROUNDS = (30, 240)  # of regret matching: the fewest and the most
+REPLIES = (4, 20)  # best replies that are added, if there are numbers to fit
 SETTLING = 0.3  # the last share of the rounds, in which none is added
 FORESIGHT = 1.5  # rounds for which the latest regrets are expected to last, which damps cycles
 EXPLORING = 8.0  # scales how often rare options are tried
@@ -138,16 +138,12 @@ def _seed(rng: np.random.Generator) -> int:
     return int(rng.integers(1 << 62))
 
 
-def _count(games: float, fewest: int, most: int, each: int) -> int:
-    return min(max(int(games // each), fewest), most)
-
-
 def self_play(arena: Arena, games: int, seed: int) -> Task[Fit]:
     """Fit a population to the rules, with about this many games in all. Best replies take half, if any are needed."""
     rng, roles = np.random.default_rng(seed), len(arena.start)
     has_numbers = not all(dial.is_mixed for member in arena.members for dial in member.dials)
     playing = games / 2 if has_numbers else games
-    rounds, replies = _count(playing, *ROUNDS), _count(games, *REPLIES) * has_numbers
+    rounds, replies = int(np.clip(playing**0.5 / 6, *ROUNDS)), int(np.clip(games // 40_000, *REPLIES)) * has_numbers
     growing = {int(rounds * (1 - SETTLING) * (number + 0.5) / replies) for number in range(replies)}
     learners = [Learner(arena, role, playing * arena.rules.players / roles, rng) for role in range(roles)]
     for number in range(rounds):

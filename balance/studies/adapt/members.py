@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, NamedTuple
 
 from balance.engine import limits
@@ -14,8 +13,6 @@ from balance.engine.ruleset import RuleSet
 
 STEPS = (-1, -0.25, -0.06, 0.06, 0.25, 1)  # the changes tried in a number, as shares of its range
 FEW = 14  # a whole number with no more values than this has all of them tried
-
-schema_of = cache(agent_schema)
 
 
 class Dial(NamedTuple):
@@ -69,7 +66,7 @@ class Member:
         dials = [
             dial
             for place, layer in enumerate(player.bot.active_layers, hidden)
-            for name, rule in schema_of(layer.cls).rules.items()
+            for name, rule in agent_schema(layer.cls).rules.items()
             if name not in dict(layer.changes) and (parameters is None or f"{layer.name}.{name}" in parameters)
             for dial in _dials(place, name, rule)
         ]

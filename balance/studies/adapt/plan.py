@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from balance.engine import limits
+from balance.engine.agent import agent_schema
 from balance.engine.job import Player
 from balance.engine.restrictions import Restriction
 from balance.engine.rules import checked
 from balance.engine.search.agent import Search
 from balance.errors import BadInput, unknown
 from balance.studies.adapt.fitting import REPLIES
-from balance.studies.adapt.members import Arena, Member, schema_of
+from balance.studies.adapt.members import Arena, Member
 from balance.studies.figures import checked_figure
 from balance.studies.grid import Factors
 from balance.studies.quantities import game_count, whole_number
@@ -71,7 +72,7 @@ class Plan:
         if setting.bots or not all(map(self.factors.is_rule, point)):
             return [Member.of(player) for player in self.factors.job(point).players]
         bots = setting.reader.bots(declared.agents) or setting.pool
-        known = {f"{x.name}.{name}" for bot in bots for x in bot.layers for name in schema_of(x.cls).rules}
+        known = {f"{x.name}.{name}" for bot in bots for x in bot.layers for name in agent_schema(x.cls).rules}
         for name in set(declared.parameters or ()) - known:
             raise unknown(f"parameter for {setting.game.name} to adapt", name, sorted(known))
         return [Member.of(Player(bot), declared.parameters) for bot in dict.fromkeys(bots)]

@@ -43,12 +43,12 @@ class AdaptedSweep:
         if not self.goal.least or len(others) <= self.plan.finalists:
             return list(self.points)
         self.quick = self._adapt(others, "screening")
-        order = best.ranked(self.goal, {number: adapted.totals for number, adapted in self.quick.items()})
+        order = best.ranked(self.goal, {number: adapted.totals for number, adapted in self.quick.items()}, "value")
         return sorted([*sure, *order[: self.plan.finalists]])
 
     def _best(self) -> Any:
         full, quick = ({n: adapted.totals for n, adapted in side.items()} for side in (self.full, self.quick))
-        order = best.ranked(self.goal, full) if self.goal.least and len(self.points) > 1 else []
+        order = best.ranked(self.goal, full, "low") if self.goal.least and len(self.points) > 1 else []
         if not order:
             return None
         again = self._adapt(order[:1], "confirming")[order[0]].totals
@@ -59,7 +59,7 @@ class AdaptedSweep:
         lab.progress.stage("Best replies")
         lab.progress.expect(3 * sum(adapted.fit_games for adapted in self.adapted.values()))
         replies = together(lab, [reply_gain(lab, adapted) for adapted in self.adapted.values()])
-        rows = {
+        rows: dict[int, dict[str, Any]] = {
             number: {"point": number, "vary": point, "landmark": plan.landmark(point), "quick": number not in self.full}
             | described(self.adapted[number])
             | {"reply": reply, "habits": {}, "search": None}

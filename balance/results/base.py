@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TextIO
 from balance import report
 from balance.errors import BadInput, unknown
 from balance.report import Page, Triple
+from balance.report.plain import line
 from balance.results.folder import REPORT, Folder
 from balance.results.records import Records
 
@@ -166,8 +167,15 @@ class Result:
         return f"<{type(self).__name__}: {self.finding}>"
 
     def _repr_html_(self) -> str:
-        """The report in a frame, which keeps its styles out of the notebook's."""
-        return f'<iframe srcdoc="{html.escape(self.html())}" style="width:100%;height:40em;border:0"></iframe>'
+        """The report in a frame, which keeps its styles out of the notebook's.
+
+        The finding stands outside it too, since GitHub and untrusted notebooks drop frames.
+        """
+        frame = f'<iframe srcdoc="{html.escape(self.html())}" style="width:100%;height:40em;border:0"></iframe>'
+        parts = {"Tables": self.tables, "Plots": self.plots}
+        offered = " ".join(f"{title}: {', '.join(names)}." for title, names in parts.items() if names)
+        finding, offered = (html.escape(line(text)) for text in (self.finding, offered))
+        return f"<details open><summary>{finding}</summary>{frame}</details><p><small>{offered}</small></p>"
 
 
 def load(folder: str | Path) -> Result:

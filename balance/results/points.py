@@ -41,8 +41,14 @@ class PointsResult(Result):
 
     def figure(self, name: str, point: int = 0) -> Triple:
         """(value, low, high) of a figure such as "seat.0", "agent.heuristic", "spread.seat" or "length"."""
-        known = figures(self.point_data[point])
+        known = figures(self.point_data[self._place(point)])
         return triple(known[figure_key(name, known)])
+
+    def _place(self, point: int) -> int:
+        count = len(self.point_data)
+        if point not in range(-count, count):
+            raise BadInput(f"There is no point {str(point)[:40]}. Give a number from 0 to {count - 1}, as in `points`.")
+        return int(point)
 
     def _rows(self, table: str) -> Iterator[Row]:
         for number, point in enumerate(self.point_data):

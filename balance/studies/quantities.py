@@ -33,6 +33,8 @@ def proportion(value: float | str, name: str, low: float = 0.0, high: float = 1.
 
 
 def whole_number(value: object, name: str, low: int, high: int) -> int:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:  # as a DataFrame's row gives it
+        value = int(value)
     if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value.__index__() <= high:
         raise BadInput(f"{name} can't be {str(value)[:40]!r}. Give a whole number from {low} to {high}.")
     return int(value.__index__())

@@ -6,7 +6,7 @@ from balance.stats.intervals import difference, jackknife, mean, rate
 from balance.stats.luck import WinVariance
 from balance.stats.sequential import Finding, Judgement, Limits, Plan, more_games
 from balance.stats.skill import skill_trace
-from balance.stats.sobol import Share, Sobol, sobol_design, sobol_indices, variance_share
+from balance.stats.sobol import Share, Sobol, sobol_design, sobol_indices
 from balance.stats.spreads import spread, spread_difference
 from balance.stats.summary import Summary
 
@@ -33,5 +33,4 @@ __all__ = [
     "sobol_indices",
     "spread",
     "spread_difference",
-    "variance_share",
 ]

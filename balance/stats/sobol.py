@@ -1,4 +1,4 @@
-"""Shares of variance: of a measure among factors (Sobol'), and of an outcome among sources of luck."""
+"""Sobol' indices: how the variance of a measure splits among factors."""
 
 import math
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from balance.errors import BadInput
-from balance.stats.estimate import Estimate, Floats, quantile, tail_of, unbounded, unseen
+from balance.stats.estimate import Estimate, Floats, quantile, tail_of, unbounded
 
 MAX_FACTORS = 8
 
@@ -67,44 +67,19 @@ def sobol_indices(half_a: ArrayLike, half_b: ArrayLike, *, level: float = 0.95) 
     return Sobol(tuple(shares), variance, _share(noise, square + noise, tail))
 
 
-def variance_share(base: ArrayLike, kept: ArrayLike, redrawn: ArrayLike, *, level: float = 0.95) -> Share:
-    """One source of luck's share of the variance of an outcome, `[games]` or `[games, seats]`.
-
-    Each game is played three times: as dealt, with only this source `kept`, and with only it `redrawn`.
-    """
-    tail = tail_of(level)
-    plays = [np.asarray(x, dtype=np.float64) for x in (base, kept, redrawn)]
-    if not plays[0].shape == plays[1].shape == plays[2].shape:
-        raise BadInput("Shares of variance need the same games in all three plays.")
-    games = len(plays[0])
-    if games < 2:
-        return Share(unbounded(), unbounded())
-    outcomes = np.reshape(plays, (3, games, -1))
-    # A change too rare to have shown in these games could still be as large as any outcome's range.
-    slack = float(unseen(games, tail) * np.square(np.ptp(outcomes, axis=(0, 1))).sum() / 2)
-
-    def changed(pair: Floats) -> Estimate:
-        square = np.square(_centred(pair.reshape(2 * games, -1), axis=0)).reshape(2, games, -1)
-        change = np.square(pair[0] - pair[1]).sum(axis=1) / 2
-        return _share(change, square.sum(axis=2).mean(axis=0), tail, slack)
-
-    rest = changed(outcomes[[0, 1]])
-    return Share(Estimate(1 - rest.value, 1 - rest.high, 1 - rest.low), changed(outcomes[[0, 2]]))
-
-
 def _centred(values: Floats, axis: int | None = None) -> Floats:
     """Less their mean; exactly zero if they differ only by rounding."""
     centred = values - values.mean(axis=axis)
     return np.zeros_like(values) if np.abs(centred).max() <= 1e-12 * np.abs(values).max() else centred
 
 
-def _share(part: Floats, whole: Floats, tail: float, slack: float = 0.0) -> Estimate:
+def _share(part: Floats, whole: Floats, tail: float) -> Estimate:
     """The ratio of two means by Fieller's method, within [0, 1]; undefined if the whole may be zero."""
     if not (np.isfinite(part).all() and np.isfinite(whole).all()):
         return unbounded()
     top, bottom = part.mean(), whole.mean()
     doubt = np.cov(part, whole) * quantile(tail, len(part) - 1) ** 2 / len(part)
-    a, b, c = bottom**2 - doubt[1, 1], top * bottom - doubt[0, 1], top**2 - doubt[0, 0] - slack**2
+    a, b, c = bottom**2 - doubt[1, 1], top * bottom - doubt[0, 1], top**2 - doubt[0, 0]
     if bottom <= 0 or a <= 0:
         return unbounded()
     root, value = math.sqrt(max(0, b * b - a * c)), top / bottom

@@ -51,37 +51,6 @@ def test_a_design_swaps_one_factor_at_a_time():
         stats.sobol_design(9, 100)
 
 
-def luck(outcome, games, seed):
-    """The first of two coins' share."""
-    mine, mine_again, other, other_again = np.random.default_rng(seed).random((4, games)) < 0.5
-    return stats.variance_share(outcome(mine, other), outcome(mine, other_again), outcome(mine_again, other))
-
-
-@pytest.mark.parametrize(
-    ("outcome", "first", "total"),
-    [
-        (lambda a, b: a ^ b, 0, 1),
-        (lambda a, b: a, 1, 1),
-        (lambda a, b: b, 0, 0),
-        (lambda a, b: np.column_stack([a & b, ~(a & b)]), 1 / 3, 2 / 3),
-    ],
-)
-def test_shares_of_luck(outcome, first, total):
-    found = luck(outcome, 50_000, 0)
-    assert [e.value for e in found] == pytest.approx([first, total], abs=0.02)
-    assert all(0 < e.high - e.low < 0.04 for e in found)
-
-
-def test_intervals_cover_shares_of_luck():
-    found = np.array([luck(np.logical_and, 500, seed) for seed in range(500)])
-    covered = np.mean((found[:, :, 1] <= [1 / 3, 2 / 3]) & (found[:, :, 2] >= [1 / 3, 2 / 3]), axis=0)
-    assert np.all((covered >= 0.93) & (covered <= 0.98))
-
-
-def test_an_outcome_that_never_varies_has_no_shares():
-    assert np.isnan(luck(lambda a, b: np.full(len(a), 1 / 3), 100, 0)).all()
-
-
 LADDERS = [
     (2, [0.5, 0.5, 0.5], 0),
     (4, [1, 1], 1),

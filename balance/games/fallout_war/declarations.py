@@ -28,7 +28,8 @@ game = bl.Game(
     headline="spread.bid_rank",
     plausible={"min_bid": "0,1", "max_bid": (), "trade_limit": ()},
     adapt=bl.Adapt(
-        ["heuristic+fitted-bidder"],
+        # Saving in every round can pay where saving in any one doesn't, so the saver is a strategy of its own.
+        ["heuristic+fitted-bidder", "heuristic+never-bid"],
         parameters=["fitted-bidder.bids"],
         games=36_000,
         least="spread.bid_rank",

@@ -94,6 +94,15 @@ class Member:
         layers[dial.layer] = replace(layers[dial.layer], changes=tuple(sorted(changes.items())))
         return replace(self, bot=Bot(tuple(layers)))
 
+    def steady(self) -> list["Member"]:
+        """For each option of a mixed choice, the bot that takes it in every situation."""
+        found: dict[tuple[int, str, int], Member] = {}
+        for dial in self.dials:
+            for number, option in enumerate(self.options(dial) if dial.is_mixed else []):
+                key = (dial.layer, dial.parameter, number)
+                found[key] = found.get(key, self).turned(dial, option)
+        return list(found.values())
+
     def alone(self) -> Mix:
         return Mix((Player(self.bot, self.name),), (1.0,))
 

@@ -63,6 +63,8 @@ def best_reply(
 ) -> Task[Member]:
     """The best bot found for one seat, by changing the best of `starts`, or of the population, a dial at a time."""
     climb, starts = Climb(arena, fit, role, seed), starts or fit[role].members
+    if mixed_too:  # changes that only pay together can't be reached a dial at a time
+        starts = [*starts, *(steady for member in starts for steady in member.steady())]
     share = 0.0 if len(starts) == 1 else 0.25 if any(member.dials for member in starts) else 1.0
     leader = yield from climb.best_of(starts, share * games)
     dials = [dial for dial in leader.dials if mixed_too or not dial.is_mixed]

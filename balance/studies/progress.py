@@ -16,7 +16,7 @@ class _LogBar(_Bar):
     """For a file or a pipe, where a line can't be redrawn."""
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
-        if msg is None:
+        if msg is None and self.total:
             print(self, file=sys.stderr, flush=True)
 
     def close(self) -> None:
@@ -55,6 +55,15 @@ class Progress:
     def advance(self, games: int) -> None:
         self.expect(games)
         self._bar.update(games)
+
+    def skip(self, games: int) -> None:
+        """Some of the games expected were saved before. They leave the total, so as not to flatter the speed."""
+        if self._shown:
+            self._bar.total = max(self._bar.n, (self._bar.total or 0) - games)
+
+    def note(self, message: str) -> None:
+        """A line above the bar, which is shown even if the bar isn't."""
+        self._bar.write(line(message), file=sys.stderr)
 
     def restart(self) -> None:
         """Count from zero, for games so much slower than the last that one bar for both would mislead."""

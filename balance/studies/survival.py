@@ -44,7 +44,9 @@ def repeated(
 ) -> dict[str, Any]:
     """Play a sweep again under `count` sets of assumed values, each on fresh deals. `compared` is its differences."""
     setting = lab.setting
-    rows = [{key: row[key] for key in ("point", "vary", "direction")} | {"repeats": []} for row in compared]
+    rows: list[dict[str, Any]] = [
+        {key: row[key] for key in ("point", "vary", "direction")} | {"repeats": []} for row in compared
+    ]
     points = [reference, *(row["vary"] for row in rows)]
 
     def factors(rules: RuleSet) -> Factors:

@@ -25,7 +25,7 @@ def covers(estimate, value):
 def test_the_indices_of_a_known_function_are_recovered_through_the_noise():
     # In a + b*c on [-1, 1], a has variance 1/3 and b*c has 1/9, none of it from b or c alone.
     vary = {"a": "-1..1", "b": "-1..1", "c": "-1..1", "wind": "0..20"}
-    sobol = sensitivity(vary, games=64, blocks=128).data["sobol"]
+    sobol = sensitivity(vary, games=400, blocks=128).data["sobol"]
     known = {"a": (0.75, 0.75), "b": (0, 0.25), "c": (0, 0.25), "wind": (0, 0)}
     for row in sobol["indices"]:
         for key, share in zip(("first", "total"), known[row["rule"]], strict=True):
@@ -33,7 +33,7 @@ def test_the_indices_of_a_known_function_are_recovered_through_the_noise():
             assert row[key]["value"] == pytest.approx(share, abs=0.1)
         assert row["matters"] == (row["rule"] != "wind")
     assert covers(sobol["deviation"], 1 / 6)
-    noise = (1 / 4 - 1 / 36) / 64
+    noise = (1 / 4 - 1 / 36) / 400
     assert covers(sobol["noise"], noise / (noise + 1 / 36))
 
 

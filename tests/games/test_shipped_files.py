@@ -22,7 +22,7 @@ def test_every_case_of_every_question_can_be_played(game):
     assert setting.reader.bot(questions.stronger) != setting.all_rounder
     for question in questions.question:
         for part in question.part:
-            cases, skipped = playable(part, Conditions(setting, 1))
+            cases, skipped = playable(part, Conditions(setting, 1).of(part))
             assert (bool(cases), skipped) == (True, []), question.id
 
 

@@ -79,7 +79,7 @@ def ask(
 def _check(question: Question, conditions: Conditions) -> None:
     for number, part in enumerate(question.part, 1):
         try:
-            labels = [case.label for case in playable(part, conditions)[0]]
+            labels = [case.label for case in playable(part, conditions.of(part))[0]]
         except BadInput as error:
             raise BadInput(f"Question {question.id}, part {number}: {error}") from None
         if len(set(labels)) < len(labels):
@@ -88,7 +88,7 @@ def _check(question: Question, conditions: Conditions) -> None:
 
 def _answer(bench: Bench, conditions: Conditions, question: Question, stress: Stress | None) -> dict[str, Any]:
     """The first part gives the question's verdict."""
-    parts = [_part(bench, conditions, part, stress) for part in question.part]
+    parts = [_part(bench, conditions.of(part), part, stress) for part in question.part]
     lead = {
         key: parts[0][key]
         for key in ("verdict", "summary", "depends_on", "best", "tied", "robustness")
@@ -125,7 +125,7 @@ def _part(bench: Bench, conditions: Conditions, part: Part, stress: Stress | Non
         for limit in part.limits
     ]
     found["against"] = part.against and _wording(conditions, part.against)
-    found["adapted"] = first.adapt
+    found |= {"game": conditions.setting.game.name, "adapted": first.adapt}
     bench.most_unfinished()
     if not cases:
         found |= {"verdict": UNCLEAR, "cases": []}

@@ -54,6 +54,7 @@ class Part(Trial):
     """One thing to find out: a claim (above, below, near or alike), a choice (best), or only figures to show."""
 
     ask: str
+    game: str | None = None
     what: str = ""
     options: list[Trial] = pydantic.Field(default_factory=list)
     vary: dict[str, Any] = pydantic.Field(default_factory=dict)
@@ -102,6 +103,8 @@ def _trial(model: type[Trial], table: Any, file: Path, place: str) -> Any:
     trial = validated(model, keys, place)
     if trial.agents is not None:
         trial.agents = agents_beside(file, trial.agents)
+    if isinstance(trial, Part) and trial.game and (file.parent / trial.game).is_file():
+        trial.game = str(file.parent / trial.game)
     for name in ("bot", "field"):
         if spec := getattr(trial, name):
             setattr(trial, name, ",".join(agents_beside(file, spec)))

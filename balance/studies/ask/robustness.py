@@ -78,9 +78,12 @@ class Stress:
 
     def with_stronger_bots(self, part: Part, found: Found) -> str:
         """Adapted bots are fitted for half as long again. Any others have the stronger bot for `heuristic`."""
-        trials = [trial for case in playable(part, self.conditions)[0] for trial in trials_of(part, case)]
+        usual = self.conditions.of(part)
+        trials = [trial for case in playable(part, usual)[0] for trial in trials_of(part, case)]
         if any(trial.adapt for trial in trials):
-            return _again(self.bench, replace(self.conditions.fresh("stronger"), fit_scale=1.5), part, found)
+            return _again(self.bench, replace(usual.fresh("stronger"), fit_scale=1.5), part, found)
+        if usual is not self.conditions:  # the stronger bot plays only the questions' own game
+            return NOT_APPLICABLE
         conditions = replace(self.conditions.fresh("stronger", self.scale), stand_in=self.bot)
         if all(conditions.job(trial).players == self.conditions.job(trial).players for trial in trials):
             return NOT_APPLICABLE
@@ -88,12 +91,13 @@ class Stress:
 
     def with_other_assumptions(self, part: Part, found: Found) -> tuple[str, dict[str, Any] | None]:
         """The outcome over all the sets, and the first set under which the verdict flips."""
-        trials = [trial for case in playable(part, self.conditions)[0] for trial in trials_of(part, case)]
+        usual = self.conditions.of(part)
+        trials = [trial for case in playable(part, usual)[0] for trial in trials_of(part, case)]
         keep = {name.split(".")[0] for trial in trials for name in trial.rules} | {n for t in trials for n in t.rules}
-        setting, outcomes = self.conditions.setting, set()
+        setting, outcomes = usual.setting, set()
         for number, changes in enumerate(plausible(setting.rules, ASSUMED_SETS, setting.seed, keep)):
             if changes:
-                fresh = self.conditions.fresh(f"assumed {number}", ASSUMED_SCALE)
+                fresh = usual.fresh(f"assumed {number}", ASSUMED_SCALE)
                 outcomes.add(_again(self.bench, replace(fresh, assumed=changes, fit_scale=ASSUMED_SCALE), part, found))
                 if FLIPS in outcomes:
                     return FLIPS, changes

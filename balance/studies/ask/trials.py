@@ -10,14 +10,16 @@ import numpy as np
 from balance import stats
 from balance.engine.agent import Bot
 from balance.engine.job import Job, Mix, Player
+from balance.engine.loading import load_game
 from balance.engine.ruleset import RuleSet
+from balance.engine.specs import AgentReader
 from balance.engine.totals import Totals
 from balance.errors import BadInput, unknown
 from balance.stats.estimate import quantile, tail_of
 from balance.studies import ladder
 from balance.studies.adapt.measuring import Adapted, adapt_to
 from balance.studies.adapt.plan import Plan
-from balance.studies.ask.forms import Trial
+from balance.studies.ask.forms import Part, Trial
 from balance.studies.changes import Change
 from balance.studies.figures import checked_figure, difference, estimate
 from balance.studies.grid import Factors
@@ -51,6 +53,15 @@ class Conditions:
 
     def fresh(self, purpose: str, scale: float = 1.0) -> "Conditions":
         return replace(self, purpose=f"{self.purpose} {purpose}", scale=self.scale * scale)
+
+    def of(self, part: Part) -> "Conditions":
+        """These conditions in the part's own game, if it names one, with the changes to rules that both games have."""
+        game = load_game(part.game) if part.game else self.setting.game
+        if game is self.setting.game:
+            return self
+        shared = {name: value for name, value in self.setting.rules.changes.items() if name in game.schema.rules}
+        setting = self.setting.changed(rules=RuleSet(game, shared), reader=AgentReader(game), bots=[])
+        return replace(self, setting=setting, stand_in=None)
 
     def rules(self, trial: Trial) -> RuleSet:
         """A name or a value that is wrong under any rules is the file's fault, and not Impossible."""
@@ -188,7 +199,8 @@ class Bench:
         job = conditions.job(trial)
         lineup = [(p.bot.spec, p.name, p.gift, [(r.force, r.text) for r in p.restrictions]) for p in job.players]
         kind = (trial.adapt and (conditions.fit_scale, trial.bot), trial.figure.startswith("luck."), trial.seating)
-        return json.dumps([job.rules.changes, lineup, trial.agents, job.seed, conditions.count(trial), kind])
+        rules = (job.rules.game.source, job.rules.changes)
+        return json.dumps([rules, lineup, trial.agents, job.seed, conditions.count(trial), kind])
 
     def _luck(self, conditions: Conditions, trial: Trial) -> Luck:
         job = conditions.job(trial)
@@ -196,7 +208,7 @@ class Bench:
 
     def _fitted(self, conditions: Conditions, trial: Trial) -> Adapted:
         rules, games = conditions.rules(trial), conditions.count(trial)
-        key = json.dumps(["fit", rules.changes, conditions.purpose, conditions.fit_scale, games])
+        key = json.dumps(["fit", rules.game.source, rules.changes, conditions.purpose, conditions.fit_scale, games])
         if key not in self._played:
             plan = Plan.read(Factors(conditions.setting.changed(rules=rules, bots=[]), []))
             fit_games = max(round(plan.fit_games * conditions.fit_scale), 200)

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from balance.engine.totals import Columns, Totals
 from balance.engine.watch import POLL_SECONDS, Pulse
 
 PIECE_SECONDS = 0.05  # how long a thread plays before it reports and takes more
+BEGUN_SECONDS = 1.0  # how often a long batch shows what it has so far
 
 
 @dataclass(frozen=True)
@@ -35,19 +36,54 @@ class Played(NamedTuple):
     rows: Array  # laid out as in kernel.counting
 
 
+OnBegun = Callable[[Played], None]
+
+
+class Workers(Protocol):
+    def play(self, batches: Iterable[Batch], on_begun: OnBegun = ...) -> Generator[Played, None, None]:
+        """Each batch in order. While the oldest takes long, `on_begun` is shown its first deals now and then."""
+
+
 def available_threads() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class _Work:
-    """A batch in progress. Threads take its deals a piece at a time."""
+class Gathered:
+    """A batch whose pieces end in any order. Its sums cover the unbroken run of `done` deals from the first."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch, self.columns = batch, Columns(batch.job)
         self.sums = self.columns.zeros()
         games = len(batch.deals) * batch.job.rotations
         self.rows = np.zeros((games if batch.keep else 0, self.columns.row_width), np.int64)
-        self.untaken, self.unplayed = batch.deals, len(batch.deals)
+        self.done = 0
+        self._ahead: dict[int, tuple[int, Array]] = {}
+
+    @property
+    def unplayed(self) -> int:
+        return len(self.batch.deals) - self.done
+
+    def rows_from(self, deal: int) -> Array:
+        return self.rows[(deal - self.batch.deals.start) * self.batch.job.rotations :]
+
+    def add(self, piece: range, sums: Array) -> None:
+        self._ahead[piece.start] = len(piece), sums
+        while following := self._ahead.pop(self.batch.deals.start + self.done, None):
+            self.done += following[0]
+            self.sums = self.sums + following[1]
+
+    def played(self, seconds: float) -> Played:
+        job, deals = self.batch.job, self.batch.deals[: self.done]
+        batch = Batch(job, deals, self.batch.keep) if self.unplayed else self.batch
+        return Played(batch, Totals(job, self.sums, seconds), self.rows[: self.done * job.rotations])
+
+
+class _Work(Gathered):
+    """A batch in progress. Threads take its deals a piece at a time."""
+
+    def __init__(self, batch: Batch) -> None:
+        super().__init__(batch)
+        self.untaken = batch.deals
         self.piece_size = 4
         self.started = self.ended = 0.0
 
@@ -59,19 +95,17 @@ class _Work:
 
     def play(self, table: Table, piece: range) -> Array:
         began, sums = time.perf_counter(), self.columns.zeros()
-        first = (piece.start - self.batch.deals.start) * self.batch.job.rotations
-        table.play(piece, sums, self.rows[first:])
+        table.play(piece, sums, self.rows_from(piece.start))
         speed = len(piece) / max(time.perf_counter() - began, 1e-6)
         self.piece_size = max(1, min(int(speed * PIECE_SECONDS), 16 * max(len(piece), self.piece_size)))
         return sums
 
     def add(self, piece: range, sums: Array) -> None:
-        self.sums += sums
-        self.unplayed -= len(piece)
+        super().add(piece, sums)
         self.ended = time.perf_counter()
 
     def result(self) -> Played:
-        return Played(self.batch, Totals(self.batch.job, self.sums, self.ended - self.started), self.rows)
+        return self.played(max(0.0, self.ended - self.started))
 
 
 class _Crew:
@@ -123,8 +157,9 @@ class _Crew:
             self.queue.append(work)
             self.changed.notify_all()
 
-    def finish_first(self, timeout: float, on_games: Callable[[int], None]) -> Played:
+    def finish_first(self, timeout: float, on_games: Callable[[int], None], on_begun: OnBegun) -> Played:
         """Wait for the oldest batch, and meanwhile watch every thread."""
+        due = time.monotonic() + BEGUN_SECONDS
         while True:
             with self.changed:
                 if self.queue[0].unplayed and not self.error:
@@ -135,9 +170,13 @@ class _Crew:
                     pulse.check(timeout)
                 games, self.games = self.games, 0
                 done = None if self.queue[0].unplayed else self.queue.popleft()
+                begun = self.queue[0].result() if not done and time.monotonic() > due else None
             on_games(games)
             if done:
                 return done.result()
+            if begun:
+                on_begun(begun)
+                due = time.monotonic() + BEGUN_SECONDS
 
     def stop(self) -> None:
         with self.changed:
@@ -156,7 +195,7 @@ class Threads:
     move_timeout: float = 10.0
     on_games: Callable[[int], None] = lambda games: None
 
-    def play(self, batches: Iterable[Batch]) -> Generator[Played, None, None]:
+    def play(self, batches: Iterable[Batch], on_begun: OnBegun = lambda begun: None) -> Generator[Played, None, None]:
         crew = _Crew(self.linker, self.count)
         try:
             for batch in batches:
@@ -164,19 +203,22 @@ class Threads:
                 if batch.job.jit:
                     crew.add(_Work(batch))
                 while len(crew.queue) > (self.count if batch.job.jit else 0):
-                    yield crew.finish_first(self.move_timeout, self.on_games)
+                    yield crew.finish_first(self.move_timeout, self.on_games, on_begun)
                 if not batch.job.jit:
-                    yield self._play_here(_Work(batch))
+                    yield self._play_here(_Work(batch), on_begun)
             while crew.queue:
-                yield crew.finish_first(self.move_timeout, self.on_games)
+                yield crew.finish_first(self.move_timeout, self.on_games, on_begun)
         finally:
             crew.stop()
 
-    def _play_here(self, work: _Work) -> Played:
+    def _play_here(self, work: _Work, on_begun: OnBegun) -> Played:
         """Plain Python runs in the caller's thread with no time limit, so that a debugger can stop in it."""
-        table = Table(work.batch.job, self.linker)
+        table, due = Table(work.batch.job, self.linker), time.monotonic() + BEGUN_SECONDS
         while work.untaken:
             piece = work.take(1)
             work.add(piece, work.play(table, piece))
             self.on_games(len(piece) * table.job.rotations)
+            if work.untaken and time.monotonic() > due:
+                on_begun(work.result())
+                due = time.monotonic() + BEGUN_SECONDS
         return work.result()

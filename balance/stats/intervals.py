@@ -38,6 +38,13 @@ def ratios(total: ArrayLike, count: ArrayLike) -> Ratios:
 
 
 def _single(total: ArrayLike, count: ArrayLike) -> tuple[float, float, int, Floats]:
+    """`ratios` for one column. A sweep asks for dozens a point, so the usual case of no empty bucket is direct."""
+    totals, counts = np.asarray(total, dtype=np.float64), np.asarray(count, dtype=np.float64)
+    if counts.ndim == 1 and totals.shape == counts.shape and (buckets := len(counts)) > 1 and counts.min() > 0:
+        whole = float(counts.sum())
+        value = float(totals.sum()) / whole
+        shifts = (totals - value * counts) / (whole - counts)
+        return value, whole, buckets - 1, (shifts - shifts.sum() / buckets) * math.sqrt(1 - 1 / buckets)
     found = ratios(total, count)
     return found.values.item(), found.counts.item(), found.freedom.item(), found.errors[:, 0]
 
@@ -68,7 +75,7 @@ def rate(wins: ArrayLike, trials: ArrayLike, *, level: float = 0.95, deals: floa
 
 def rate_bounds(value: float, variance: float, freedom: int, tail: float, count: float) -> Estimate:
     """Bounds on a rate over `count` trials, each wrong with chance `tail`."""
-    value = float(np.clip(value, 0, 1))
+    value = 0.0 if value < 0 else 1.0 if value > 1 else float(value)
     if freedom < 1 or math.isnan(value):
         return unbounded(value)
     slack = float(unseen(count, tail))

@@ -109,7 +109,7 @@ def stored_game(
     result = source if isinstance(source, Result) else load(source)
     if not isinstance(result, PointsResult):
         raise BadInput(f"Only the games of a run or a sweep can be replayed, and this is a {result.study} result.")
-    for name in ("rules", "cards", "agents", "seating", "seed"):
+    for name in ("rules", "cards", "mapping", "agents", "seating", "seed"):
         if options.get(name) not in (None, [], (), {}):
             raise BadInput(f"A stored result fixes its own {name}. Leave that option out.")
     count = len(result.point_data)

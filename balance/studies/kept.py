@@ -13,6 +13,7 @@ from balance.engine.workers import Played
 from balance.results.folder import Folder
 from balance.results.points import with_varied
 from balance.studies.lab import Keeper
+from balance.studies.parts import Files
 
 
 def _by_seat(played: Played) -> Any:
@@ -75,9 +76,10 @@ def seats_table(played: Played, point: int, vary: Mapping[str, Any]) -> Any:
 def keeper(folder: Folder, varied: Callable[[int], Mapping[str, Any]], most_seats: int) -> Keeper:
     """Writes each batch's rows to the folder as they come. `varied` gives a point's varied rules."""
 
-    def keep(point: int, played: Played) -> None:
+    def keep(point: int, played: Played) -> Files:
         name = f"{point:06d}-{played.batch.deals.start:011d}.parquet"
         folder.write_arrow(f"game_seats/{name}", [seats_table(played, point, varied(point))])
         folder.write_arrow(f"games/{name}", [games_table(played, point, varied(point), most_seats)])
+        return folder.checksums([f"game_seats/{name}", f"games/{name}"])
 
     return keep

@@ -1,26 +1,37 @@
 """Where a study plays its games: the workers, the progress bar and the result's folder."""
 
+import errno
+import shlex
+import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, Self, TypeVar
+from weakref import WeakSet
 
 from balance import stats
 from balance.engine.job import Job
 from balance.engine.linking import Linker
 from balance.engine.totals import Totals
-from balance.engine.workers import Batch, Played, Threads
+from balance.engine.workers import Batch, Played, Threads, Workers
+from balance.errors import BadInput, Broken
 from balance.results.base import Result
-from balance.results.folder import Folder
+from balance.results.folder import MANIFEST, Folder
 from balance.studies.figures import estimate
+from balance.studies.keys import Keys, digest, engine_digest, source_digest
+from balance.studies.parts import Files, Parts
 from balance.studies.progress import Progress
 from balance.studies.setting import Setting
 
 BATCH_GAMES = 2_000_000
 KEPT_BATCH_GAMES = 50_000
+WORTH_KEEPING = 10.0  # seconds of play. With less, bad input or a broken game leaves a new folder unwritten
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 R = TypeVar("R", bound=Result)
-Keeper = Callable[[int, Played], None]  # is given each batch with its rows, and the place of its request
+# Is given each batch with its rows, and the place of its request. If it stores the rows in the folder, it returns
+# the files' checksums, and a resumed study doesn't give it that batch again while they hold.
+Keeper = Callable[[int, Played], Files | None]
 
 
 class Lab:
@@ -34,19 +45,65 @@ class Lab:
         self.setting, self.study = setting, study.split()[0]
         self.command = setting.command(study, own or {})
         self._exits = ExitStack()
+        self._playing: WeakSet[Generator[Played, None, None]] = WeakSet()
+        self._parts: Parts | None = None
+        self._basis: str | None = None
+        self._remind_at: float | None = time.monotonic() + WORTH_KEEPING if setting.out and setting.progress else None
 
     def __enter__(self) -> Self:
         setting = self.setting
         with ExitStack() as exits:
             self.progress = exits.enter_context(closing(Progress(setting.progress)))
             self.linker = Linker(self.progress.compiling)
-            self.workers = Threads(self.linker, setting.threads, setting.move_timeout, self.progress.advance)
+            self.keys = Keys(self.linker)
+            exits.push(self._explain)
             self.folder = exits.enter_context(Folder(setting.out, self._manifest))
+            exits.push(self._take_back)
+            if setting.out:
+                for path in self.folder.found_damaged:
+                    self.progress.note(f"{path} is missing or damaged. It is written again from the saved games.")
+                self._parts = Parts(self.folder, self.keys, self.progress.note, self.progress.skip)
+                exits.callback(self._parts.close)
+            self.workers = self._hire(exits)
             self._exits = exits.pop_all()
         return self
 
     def __exit__(self, *error: Any) -> None:
+        for playing in list(self._playing):
+            self._exits.callback(playing.close)
         self._exits.__exit__(*error)
+
+    def _hire(self, exits: ExitStack) -> Workers:
+        setting = self.setting
+        if setting.scheduler is None:
+            return Threads(self.linker, setting.threads, setting.move_timeout, self._advance)
+        from balance.studies.cluster import cluster
+
+        return exits.enter_context(cluster(setting, self.linker, self.keys, self._advance, self.progress.note))
+
+    @property
+    def _how_to_resume(self) -> str:
+        return f"run the same command with --out {shlex.quote(str(self.setting.out))}"
+
+    def _advance(self, games: int) -> None:
+        self.progress.advance(games)
+        if self._remind_at and time.monotonic() > self._remind_at:
+            self._remind_at = None
+            self.progress.note(f"Games are saved as they finish. If this is stopped, {self._how_to_resume}")
+
+    def _take_back(self, _: object, error: BaseException | None, __: object) -> None:
+        saved = self._parts.seconds if self._parts else 0
+        if error and saved <= (WORTH_KEEPING if isinstance(error, BadInput | Broken) else 0):
+            self.folder.discard()
+
+    def _explain(self, _: object, error: BaseException | None, __: object) -> None:
+        """Say how to go on from an interrupt or a full disk."""
+        if self._parts and isinstance(error, KeyboardInterrupt) and (self.folder.path / MANIFEST).exists():
+            self.progress.close()
+            self.progress.note(f"Finished games are saved. To resume, {self._how_to_resume}")
+        if self.setting.out and isinstance(error, OSError) and error.errno in NO_ROOM:
+            advice = f"Finished games are saved. To resume, free some space and {self._how_to_resume}"
+            raise OSError(error.errno, f"There is no room on the disk for {self.setting.out}.\n{advice}") from error
 
     def _manifest(self) -> dict[str, Any]:
         setting, game = self.setting, self.setting.game
@@ -60,7 +117,9 @@ class Lab:
             "rules": setting.rules.values,
             "agents": [bot.spec for bot in setting.bots],
             "seed": setting.seed,
+            "engine": engine_digest(),
             "code": {
+                "setup": digest(self.keys.rules(setting.rules), [self.keys.agent(game, a.cls) for a in layers]).hex(),
                 "game": self.linker.fingerprint(game),
                 "agents": {layer.name: self.linker.fingerprint(game, layer.cls) for layer in layers},
             },
@@ -78,13 +137,17 @@ class Lab:
                     ends.append((place, first + size >= len(deals)))
                     yield Batch(job, deals[first : first + size], keep is not None)
 
+        def kept(played: Played) -> Files | None:
+            return keep(ends[0][0], played) if keep else None
+
+        playing = self._parts.play(batches(), self.workers, kept) if self._parts else self.workers.play(batches())
+        self._playing.add(playing)
         so_far = None
-        for played in self._exits.enter_context(closing(self.workers.play(batches()))):
-            place, last = ends.popleft()
-            if keep:
-                keep(place, played)
+        for played in playing:
+            if not self._parts:
+                kept(played)
             so_far = played.totals if so_far is None else so_far + played.totals
-            if last:
+            if ends.popleft()[1]:
                 yield so_far
                 so_far = None
 
@@ -115,11 +178,28 @@ class Lab:
                 totals = self.more(totals, games, keeper)
             yield totals
 
+    def stored(self, kind: type[R], jobs: Iterable[Job], *facts: object) -> R | None:
+        """The folder's result, if it is whole and this build made it. The jobs and facts must be all that it rests on.
+
+        A study that doesn't ask works its figures out again from the saved games.
+        """
+        if not self._parts:
+            return None
+        basis = digest(source_digest("**/*.py", "report/**/*.j2", "report/**/*.css"), self.setting.about(), facts)
+        for job in jobs:
+            basis = digest(basis, self.keys.job(job))
+        self._basis = basis.hex()
+        whole = not (self.folder.found_damaged or self._parts.damaged)
+        same = self.folder.manifest.get("basis") == self._basis
+        return kind(self.folder.read_data(), self.folder) if whole and same else None
+
     def finish(self, kind: type[R], data: Mapping[str, Any]) -> R:
         """Make the result from its JSON data, and write it if there is an `--out`."""
         self.progress.close()
         about = self.setting.about() | {"command": self.command}
         result = kind({"schema": 1, **data, "about": about}, self.folder)
-        if self.setting.out:
+        if self._parts:
+            self._parts.tidy()
             result.save()
+            self.folder.seal(self._basis)
         return result

@@ -1,5 +1,6 @@
 """What changes when a rule does?"""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Unpack
@@ -52,6 +53,11 @@ def sweep(
         plan.check(grid, _reference(grid))
         flags |= plan.flags
     with Lab(setting, "sweep", flags) as lab:
+        jobs = map(grid.factors.job, itertools.chain([_reference(grid)], grid))
+        plain = not (plan or sets or keep_games)
+        if plain and (stored := lab.stored(SweepResult, jobs, figure, setting.game.sweep_games)):
+            stored._job_at = lambda point: grid.factors.job(grid[point])
+            return stored
         data = _play_grid(lab, grid, figure, bool(keep_games))
         if plan:
             adapted = AdaptedSweep(lab, plan, grid, data["reference"]["vary"], data["reference"]["games"])
@@ -81,7 +87,7 @@ def _all_totals(lab: Lab, grid: Grid, reference: dict[str, Any], keep_games: boo
         from balance.studies.kept import keeper
 
         write = keeper(lab.folder, grid.__getitem__, grid.most_seats)
-        keep = lambda place, played: None if (n := order[place]) is None else write(n, played)  # noqa: E731
+        keep = lambda place, played: {} if (n := order[place]) is None else write(n, played)  # noqa: E731
     games = lab.setting.game.sweep_games
     lab.progress.expect(0 if lab.setting.precision else len(order) * (lab.setting.games or games))
     played = lab.play_as_asked((grid.factors.job(reference if n is None else grid[n]) for n in order), games, keep)

@@ -1,0 +1,31 @@
+"""Playing batches on a Dask cluster. Only `--scheduler` imports this."""
+
+import importlib.util
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from balance.engine.linking import Linker
+from balance.engine.workers import Workers
+from balance.errors import BadInput
+from balance.studies.keys import Keys
+from balance.studies.setting import Setting
+
+
+@contextmanager
+def cluster(
+    setting: Setting, linker: Linker, keys: Keys, on_games: Callable[[int], None], say: Callable[[str], None]
+) -> Iterator[Workers]:
+    """The workers of `--scheduler`, connected and checked. A `local` cluster lasts as long as the `with`."""
+    if not importlib.util.find_spec("distributed"):
+        raise BadInput('--scheduler needs Dask. Install it with: pip install "balance-toolkit[dask]"')
+    from balance.studies.cluster.connection import Connection
+    from balance.studies.cluster.local import Local
+    from balance.studies.cluster.parcels import Packer
+    from balance.studies.cluster.spreading import Spread
+
+    with ExitStack() as exits:
+        local = exits.enter_context(closing(Local())) if setting.scheduler == "local" else None
+        address = local.start(setting.threads) if local else str(setting.scheduler)
+        connection = exits.enter_context(closing(Connection(address, local, say)))
+        connection.check()
+        yield Spread(connection, Packer(keys, setting.move_timeout), linker if local else None, on_games)

@@ -2,9 +2,10 @@
 
 import balance as bl
 from balance.games.fallout_war import SEATS, BidLoss, Rules, State
+from balance.games.fallout_war.cards import WEAPONS
 from balance.games.fallout_war.declarations import LEFT, PLAY, RIGHT, STOP
 
-from .worth import Worths, _Valuer, colour_worths, pile_worth, taste_of
+from .worth import Worths, _Valuer, colour_worths, mean_value, pile_worth, taste_of
 
 
 def raise_to(view: State, seat: int, limit: float) -> int:
@@ -122,12 +123,12 @@ def contest(view: State, seat: int, limit: float) -> int:
 class MixedBidder(_Valuer):
     """Bids unpredictably, by the piles' worth: it draws a chance of beating each rival, and bids what that is worth.
 
-    At a boldness of 1 and no exposure, this is the equilibrium of an all-pay auction for prizes that all value alike.
+    With boldness and variety at 1 and no exposure, it plays the equilibrium of an all-pay auction for common prizes.
     """
 
-    boldness: float = bl.fraction(1, 0, 3, "its bid, as a multiple of the one that just repays itself")
-    variety: float = bl.fraction(1, 0, 1, "how widely the chance is drawn around one half")
-    exposure: float = bl.fraction(2, 0, 4, "how many full demands it expects to lose survivors to in a round")
+    boldness: float = bl.fraction(1.2, 0, 3, "its bid, as a multiple of the one that just repays itself")
+    variety: float = bl.fraction(0.6, 0, 1, "how widely the chance is drawn around one half")
+    exposure: float = bl.fraction(0.85, 0, 2, "how much it expects to lose of the survivors that rivals could take")
     prizes: bl.Array = bl.memory(SEATS, real=True)
     limit: float = bl.memory(real=True)
     limit_round: int = bl.memory()
@@ -143,21 +144,35 @@ class MixedBidder(_Valuer):
         return contest(view, self.seat, self.limit)
 
 
+def danger(view: State, rules: Rules, seat: int) -> float:
+    """The survivors that rivals could take this round, with their weapons and the piles', if it always yields."""
+    weapons, rivals = 0.0, 0
+    for place in range(view.players):
+        weapons += pile_worth(view, rules, place, (0.0, 1.0, 0.0, 0.0))
+        if place != seat:
+            weapons += view.backs[place, WEAPONS]
+            rivals += view.playing >> place & 1
+    total = weapons * mean_value(rules, WEAPONS)
+    if rules.threats:
+        return min(total, float(rivals * rules.threat_ceiling))
+    return min(total, float(rivals * rules.damage_cap)) if rules.damage_cap else total
+
+
 def planned_bid(bot: MixedBidder, view: State, rules: Rules) -> float:
-    """Where a real bid would leave only survivors that demands will take anyway, it bids those too."""
+    """Where a real bid would leave only survivors that demands and fights will take anyway, it bids those too."""
     chance = 0.5 + bot.variety * (bl.uniform(bot) - 0.5)
     wish = bot.boldness * fair_bid(view, rules, bot.seat, taste_of(bot), bot.prizes, chance)
-    survivors = float(view.score[bot.seat])
-    if wish >= 1 and wish < survivors <= min(rules.max_bid, wish + bot.exposure * rules.threat_ceiling):
-        wish = survivors
+    if wish >= 1 and view.score[bot.seat] <= wish + bot.exposure * danger(view, rules, bot.seat):
+        wish = max(wish, float(view.score[bot.seat]))
     return affordable(view, rules, bot.seat, wish)
 
 
 class ValueBidder(MixedBidder):
     """Bids by the piles' expected worth: a multiple of what an even chance against each rival would gain."""
 
+    boldness: float = bl.fraction(1, 0, 3, "its bid, as a multiple of the one that just repays itself")
     variety: float = bl.fraction(0, 0, 1, "how widely the chance is drawn around one half")
-    exposure: float = bl.fraction(0, 0, 4, "how many full demands it expects to lose survivors to in a round")
+    exposure: float = bl.fraction(0, 0, 2, "how much it expects to lose of the survivors that rivals could take")
 
 
 class _Picker(_Valuer):

@@ -28,7 +28,7 @@ from balance.games.fallout_war.cards import (
 )
 from balance.games.fallout_war.declarations import COLOUR, PASS, PLAY, REFUSE, STOP, YIELD
 
-from .worth import _Valuer, appraise, cheapest, colour_worths, last_use, mean_value, sees, taste_of, worth
+from .worth import Worths, _Valuer, appraise, cheapest, colour_worths, last_use, mean_value, sees, taste_of, worth
 
 
 def hand_points(view: State, rules: Rules, seat: int, holder: int) -> float:
@@ -65,6 +65,11 @@ def defeat_cost(view: State, rules: Rules, seat: int, margin: float) -> float:
     cards = min(rules.wipeout_spoils if wiped_out else rules.spoils, cards_at_risk(view, rules, seat))
     monuments = 0 if rules.monuments_safe else min(cards, view.backs[seat, MONUMENTS])
     return float(min(loss, view.score[seat]) + 1.7 * cards + 2.0 * monuments)
+
+
+def booty(view: State, rules: Rules, taste: Worths) -> Worths:
+    """Its tastes when it demands or loots. A weapon taken in the last fighting phase has little left to do."""
+    return taste[0], taste[1] * (0.2 if last_use(view, rules) else 1.0), taste[2], taste[3]
 
 
 def lead(default: float) -> Any:
@@ -145,7 +150,7 @@ class _Soldier(_Valuer):
             view, rules, self.seat, target, DEFENDER
         )
         limit = self.greed * defeat_cost(view, rules, target, max(1.0, edge))
-        worths = colour_worths(view, rules, self.seat, taste_of(self))
+        worths = colour_worths(view, rules, self.seat, booty(view, rules, taste_of(self)))
         best, most = 0, -1e9
         for action in legal:
             item = item_of(action)
@@ -202,8 +207,8 @@ class _Soldier(_Valuer):
         return STOP if keeps or rules.bunker_saves == 0 else PLAY
 
     def loot(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        worths = colour_worths(view, rules, self.seat, taste_of(self))
-        prices = appraise(view, rules, self.seat, 0, taste_of(self))
+        taste = booty(view, rules, taste_of(self))
+        worths, prices = colour_worths(view, rules, self.seat, taste), appraise(view, rules, self.seat, 0, taste)
         best, most = 0, -1.0
         for action in legal:
             gain = worths[bl.arg(action)] if bl.kind(action) == COLOUR else worth(prices, bl.arg(action))

@@ -7,13 +7,16 @@ from balance.games.fallout_war import declarations as d
 from balance.games.fallout_war.cards import (
     BUNKER,
     FISSION,
+    FOOD,
     FOOD_1,
+    FOOD_2,
     FOOD_3,
     IRRIGATION,
     MONUMENT,
     MONUMENTS,
     WEAPON_1,
     WEAPON_3,
+    WEAPONS,
 )
 
 ONLY_FOOD = {"food_cards": "0-30-0", "weapon_cards": "0-0-0"} | {
@@ -54,10 +57,31 @@ def test_the_heuristic_varies_its_bid_with_the_stakes(stage):
         p = stage(agents="heuristic", **ONLY_FOOD, **rules)
         return {p.choice() for _ in range(60)}
 
-    assert len(bids()) >= 5
-    assert max(bids()) == 10 > max(bids(threat_ceiling=0))
+    assert len(bids()) >= 4
     assert bids(piles="4-4-4-4") == {0}
     assert max(bids(piles="20-0-0-0")) == 10 > max(bids(piles="20-0-0-0", eliminate_at_zero=True))
+
+
+@pytest.mark.parametrize(
+    ("weapons", "rules", "bids_all"),
+    [
+        (2, {}, True),
+        (0, {}, False),
+        (2, {"threat_ceiling": 0}, False),
+        (2, {"threat_ceiling": 0, "threats": False}, True),
+    ],
+)
+def test_the_heuristic_bids_the_survivors_that_rivals_would_take(stage, weapons, rules, bids_all):
+    deck = ONLY_FOOD | {"weapon_cards": "0-1-0"}
+    p = stage([[], *[[WEAPON_3] * weapons] * 3], agents="heuristic", script={d.DECK: [FOOD_2] * 16}, **deck, **rules)
+    assert {p.choice() == 10 for _ in range(30)} == {bids_all}
+
+
+@pytest.mark.parametrize(("rounds", "colour"), [(3, WEAPONS), (1, FOOD)])
+def test_the_heuristic_loots_no_weapon_that_it_has_no_time_to_use(stage, rounds, colour):
+    p = stage([[WEAPON_3], [WEAPON_1, FOOD_1]], agents="heuristic", rounds=rounds).attack(0, 1)
+    p.play(3, d.STOP)
+    assert p.choice() == bl.act(d.COLOUR, colour)
 
 
 @pytest.mark.parametrize(("pile", "colour"), list(enumerate(["food", "weapon", "technology", "monument"])))
@@ -145,3 +169,9 @@ def test_the_heuristic_clearly_beats_random():
     result = bl.run("fallout-war", agents="heuristic,random,random,random", games=2000, seed=0, threads=1)
     _, low, _ = result.figure("agent.heuristic")
     assert low > 0.6
+
+
+def test_bidding_everything_gains_little_on_the_heuristic():
+    result = bl.run("fallout-war", agents=["heuristic+all-in", *["heuristic"] * 3], games=8000, seed=0, threads=1)
+    _, _, high = result.figure("agent.heuristic+all-in")
+    assert high < 0.3

@@ -3,7 +3,20 @@
 import balance as bl
 
 from . import events
-from .declarations import BID, BID_RANK, BID_SIZE, MEAN_BID, PLAY, RAISE, STOP, TIED_BIDS, TIES, TOP_BID, TOP_BID_LABEL
+from .declarations import (
+    BID,
+    BID_RANK,
+    BID_SIZE,
+    MAXIMUM_BIDS,
+    MEAN_BID,
+    PLAY,
+    RAISE,
+    STOP,
+    TIED_BIDS,
+    TIES,
+    TOP_BID,
+    TOP_BID_LABEL,
+)
 from .rules import BidLoss, Rules
 from .sharing import serve
 from .state import State
@@ -52,7 +65,9 @@ def raise_bid(s: State, r: Rules, action: int) -> None:
 def pay_bids(s: State, r: Rules) -> None:
     for seat in range(s.players):
         if s.playing >> seat & 1:
-            amount = s.bids[seat]
+            amount, most = s.bids[seat], min(r.max_bid, s.score[seat])
+            if most > r.min_bid:
+                bl.tally(s, MAXIMUM_BIDS, int(amount == most))
             s.score[seat] -= (amount + 1) // 2 if r.bid_loss == BidLoss.HALF else amount
             bl.emit(s, events.BIDS, seat, a=amount, b=s.score[seat])
     measure_bids(s)

@@ -90,6 +90,7 @@ COLOUR = game.action("colour", colour=COLOUR_NAMES)
 
 MEAN_BID = game.measure("mean_bid", "survivors in a bid", "mean")
 TOP_BID = game.measure("top_bid", "survivors in a round's highest bid", "mean")
+MAXIMUM_BIDS = game.measure("maximum_bids", "share of bids that are the most allowed, of those with a choice", "share")
 TIES = game.measure("ties", "groups of equal bids in a game")
 TIED_BIDS = game.measure("tied_bids", "share of bids that equal another", "share")
 EMPTY_HANDED = game.measure("empty_handed", "share of bidders served who get no card", "share")
@@ -103,6 +104,9 @@ LIES = game.measure("lies", "cards delivered in a game that weren't as promised"
 DEMANDS = game.measure("demands", "demands made in a game")
 YIELDED = game.measure("yielded", "share of demands that are met", "share")
 FIGHTS = game.measure("fights", "fights in a game")
+REPEAT_ATTACKS = game.measure(
+    "repeat_attacks", "share of fights whose defender has already defended that round", "share"
+)
 ATTACKER_WINS = game.measure("attacker_wins", "share of fights that the attacker wins", "share")
 DAMAGE = game.measure("damage", "survivors killed in a fight", "mean")
 WIPEOUTS = game.measure("wipeouts", "fights in a game that kill the loser's last survivor")

@@ -19,6 +19,7 @@ from .declarations import (
     LOOT,
     LOOTED,
     PLAY,
+    REPEAT_ATTACKS,
     SPOILS,
     STOP,
     THREATEN,
@@ -46,6 +47,7 @@ def points(weapons: bl.Array, row: int) -> int:
 def start_fight(s: State, r: Rules) -> None:
     attacker, defender = s.sides[ATTACKER], s.sides[DEFENDER]
     bl.tally(s, FIGHTS)
+    bl.tally(s, REPEAT_ATTACKS, s.defended >> defender & 1)
     bl.emit(s, events.ATTACKS, attacker, defender)
     s.defended |= 1 << defender
     s.laying = 1 << ATTACKER | int(points(s.buffer, defender) == 0) << DEFENDER

@@ -1,0 +1,44 @@
+"""The designers' questions: all are there, and their verdicts follow the rules."""
+
+import balance as bl
+from balance.games.fallout_war import declarations as d
+from balance.games.fallout_war.cards import WEAPON_1
+
+IDS = [
+    *("pile-split", "one-pile", "big-pile-risk", "growing-piles", "bid-loss", "sealed-bids", "ties", "runaway-leader"),
+    *("equal-resources", "hoarding", "passive-play", "forced-attacks", "intimidation", "threat-ceiling", "pile-on"),
+    *("bunker", "technology", "monuments", "food", "elimination", "trade", "length"),
+]
+
+
+def verdicts(question, **rules):
+    (answer,) = bl.ask("fallout-war", question, rules=rules, games=1500, seed=0, threads=1).data["answers"]
+    return [part["verdict"] for part in answer["parts"]]
+
+
+def test_every_question_is_asked():
+    assert [row["id"] for row in bl.questions("fallout-war").data["questions"]] == IDS
+
+
+def test_a_leader_runs_away_when_later_rounds_bring_nothing():
+    assert verdicts("runaway-leader")[0] == "no"
+    assert verdicts("runaway-leader", piles="0-0-0-0", start_weapons=0)[0] == "yes"
+
+
+def test_the_monument_bonus_decides_games_only_if_there_is_one():
+    assert verdicts("monuments", monument_bonus=50)[1] == "yes"
+    assert verdicts("monuments", monument_bonus=0)[1] == "no"
+
+
+def test_a_maximum_bid_is_all_that_a_player_has_or_the_dice_show(stage):
+    p = stage(survivors=[20, 5, 0, 10])
+    p.play(12, 5, 0, 9)
+    assert p.tallied(d.MAXIMUM_BIDS) == 2
+
+
+def test_only_a_second_attack_on_a_player_is_a_repeat(stage):
+    p = stage([[WEAPON_1], [], [WEAPON_1]]).attack(0, 1)
+    p.play(1)
+    assert p.tallied(d.REPEAT_ATTACKS) == 0
+    p.attack(2, 1)
+    assert p.tallied(d.REPEAT_ATTACKS) == 1

@@ -198,7 +198,10 @@ class TuneResult(Result):
         how = "every legal combination" if search["exhaustive"] else "chosen by Optuna, which can miss a better one"
         text = f"{len(tried):,} rule sets ({how}) were played {search['games']:,} times each."
         text += f" {search['illegal']:,} more can't be played, and were skipped." * bool(search["illegal"])
-        rows = [[axis["rule"], value_text(axis["current"]), axis["range"][:200]] for axis in axes]
+        rows = [
+            [axis["rule"], value_text(axis["current"]), axis["range"][:60] + "…" * (len(axis["range"]) > 60)]
+            for axis in axes
+        ]
         blocks: list[Block] = [Table([Column("rule"), Column("now"), Column("searched")], rows)]
         rule = axes[0]["rule"]
         if len(axes) == 1 and len(tried) > 2 and type(axes[0]["current"]) in (int, float):

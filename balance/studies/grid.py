@@ -172,10 +172,10 @@ class Grid(Sequence[dict[str, Any]]):
     @property
     def flags(self) -> list[str]:
         """The values of `--vary` that make this grid."""
-        return [f"{name}={_compact(values)}" for name, values in self.axes.items()]
+        return [f"{name}={compact(values)}" for name, values in self.axes.items()]
 
 
-def _compact(values: Sequence[Any]) -> str:
+def compact(values: Sequence[Any]) -> str:
     if len(values) > 3 and type(values[0]) is int and list(values) == list(range(values[0], values[0] + len(values))):
         return f"{values[0]}..{values[-1]}"
     if len(values) > 3 and re.fullmatch(r"\d+(-\d+)+", str(values[0])):

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from balance.engine.rules import Number, Rule, checked
-from balance.engine.settings import as_text
 from balance.errors import BadInput
 from balance.studies.assumed import alternatives
-from balance.studies.grid import NUMBER, Factors, Vary, assignments, listed_values
+from balance.studies.grid import NUMBER, Factors, Vary, assignments, compact, listed_values
 
 Point = dict[str, Any]
 Ends = Callable[[Number, Any], tuple[Any, Any]]  # the range of a number that is named without values
@@ -50,7 +49,7 @@ class Axis:
         """The values as `--vary` takes them."""
         if self.real or isinstance(self.values, range):
             return "..".join(f"{end:.12f}".rstrip("0").rstrip(".") if self.real else str(end) for end in self.ends)
-        return ",".join(map(as_text, self.values))
+        return compact(self.values)
 
     def at(self, share: float) -> Any:
         """The value this far along, from 0 to 1. A real one is rounded to about a thousandth of the range."""

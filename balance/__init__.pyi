@@ -16,6 +16,7 @@ from .engine.moves import (
     abandon as abandon,
     act as act,
     allow as allow,
+    allow_each as allow_each,
     allowed as allowed,
     arg as arg,
     finish as finish,

@@ -75,6 +75,12 @@ def as_action(choice: Any) -> int:
 
 
 @compiled_as()
+def lowest_bit(mask: int) -> int:
+    """The place of the lowest bit that is set, in a mask that isn't 0."""
+    return (int(mask) & -int(mask)).bit_length() - 1
+
+
+@compiled_as()
 def wrapping_add(a: int, b: int) -> int:
     """The sum as signed 64-bit arithmetic gives it."""
     return (int(a) + int(b) + 2**63) % 2**64 - 2**63

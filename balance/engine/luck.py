@@ -16,22 +16,26 @@ def subkey(key: int, index: int) -> int:
     return mix(wrapping_add(key, mix(wrapping_add(index, GOLDEN))))
 
 
-def _next_word(streams: Array, which: int) -> int:
+def next_word(streams: Array, which: int) -> int:
     position = wrapping_add(streams[which], GOLDEN)
     streams[which] = position
     return mix(position)
 
 
-def below(streams: Array, which: int, n: int) -> int:
-    """Exactly uniform on 0 to n - 1, by Lemire's multiply-and-reject method."""
-    if n < 1 or n >= 1 << 31:
-        raise ValueError("a random draw needs at least one outcome, and fewer than 2**31")
-    product = (_next_word(streams, which) & LOW_32) * n
+def bounded(word: int, streams: Array, which: int, n: int) -> int:
+    """Exactly uniform on 0 to n - 1, by Lemire's method. The stream is drawn on only if `word` is rejected."""
+    product = (word & LOW_32) * n
     if product & LOW_32 < n:
         uneven = ((1 << 32) - n) % n
         while product & LOW_32 < uneven:
-            product = (_next_word(streams, which) & LOW_32) * n
+            product = (next_word(streams, which) & LOW_32) * n
     return product >> 32
+
+
+def below(streams: Array, which: int, n: int) -> int:
+    if n < 1 or n >= 1 << 31:
+        raise ValueError("a random draw needs at least one outcome, and fewer than 2**31")
+    return bounded(next_word(streams, which), streams, which, n)
 
 
 def _never_scripted(s: Any, luck: int) -> int:
@@ -99,4 +103,4 @@ def roll(agent: Any, n: int) -> int:
 
 def uniform(agent: Any) -> float:
     """A real number from 0 up to 1, from the agent's own stream."""
-    return (_next_word(agent._stream, 0) & ((1 << 53) - 1)) / (1 << 53)
+    return (next_word(agent._stream, 0) & ((1 << 53) - 1)) / (1 << 53)

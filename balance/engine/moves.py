@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from balance.engine.dual import lowest_bit
 from balance.engine.limits import WHOLE
 from balance.engine.state import Array
 
@@ -38,6 +39,18 @@ def allow(s: Any, action: int, when: Any = True) -> None:
     count = s._count
     s._legal[count] = action
     s._count = count + (1 if when else 0)
+
+
+def allow_each(s: Any, mask: int) -> None:
+    """List as legal each number whose bit is set in a mask, lowest first. It is quicker than a loop of `allow`."""
+    if mask < 0:
+        raise ValueError("allow_each() takes a mask of 0 or more")
+    count = s._count
+    while mask:
+        s._legal[count] = lowest_bit(mask)
+        count += 1
+        mask &= mask - 1
+    s._count = count
 
 
 def finish(s: Any, winners: int, ending: int = FINISHED) -> None:

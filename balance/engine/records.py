@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 HANDLE = "handle"  # a field that refers to a record or function: an address, or on the twin the object itself
+PAGE = 4096
 
 Visibility = Literal["public", "private", "hidden"]
 
@@ -85,8 +86,9 @@ class Block:
         self.layout, self.jit = layout, jit
         self.handle: Any
         if jit:
-            # The spare words keep two threads' records off one cache line.
-            self.memory = np.zeros(layout.words + 8, np.int64)
+            # It starts on a page, so that no two threads share a cache line and no hot field straddles two pages.
+            room = np.zeros(layout.words + 8 + PAGE // 8, np.int64)
+            self.memory = room[-room.ctypes.data % PAGE // 8 :][: layout.words + 8]
             self.record = self.memory.view(np.uint8)[: layout.dtype.itemsize].view(layout.dtype)[0]
             self.handle = self.memory.ctypes.data
         else:

@@ -100,6 +100,9 @@ class Table:
             control["member"][member:end] = [numbers[player] for player in mix.players]
             control["member_odds"][member:end] = np.round(running / running[-1] * ODDS)
             control["first_member"][place + 1] = member = end
+        control["drawn"] = int(self.job.shuffled or member > len(self.job.places))
+        if not control["drawn"]:  # then every deal has the same seats
+            control["player"] = control["member"][: limits.MAX_SEATS]
 
     def _fill_players(self) -> None:
         control, job = self.control, self.job

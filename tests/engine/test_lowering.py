@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 
+import balance as bl
+from balance.engine.dual import lowest_bit
 from balance.engine.linking import Linker
+from balance.engine.state import CORE
 
 PRIMES = [2, 3, 5]
 
@@ -12,6 +15,10 @@ def swap_in(grid, row, column):
     old = grid[row, column]
     grid[row, column] = PRIMES[column]
     return old
+
+
+def lowest(mask):
+    return lowest_bit(mask)
 
 
 def digits(start, stop, step):
@@ -42,3 +49,12 @@ def test_ranges_of_any_direction():
                 assert compiled(start, stop, step) == digits(start, stop, step)
     with pytest.raises(ValueError, match="must not be zero"):
         compiled(0, 1, 0)
+
+
+def test_a_mask_lists_its_bits():
+    state = CORE.twin()
+    bl.allow(state, 7)
+    bl.allow_each(state, 1 << 62 | 0b1001)
+    assert state._legal[: state._count].tolist() == [7, 0, 3, 62]
+    compiled = Linker().kernel(lowest, (int,), jit=True)
+    assert [compiled(mask) for mask in (1, 12, 1 << 62)] == [0, 2, 62]

@@ -5,7 +5,7 @@ from typing import Any
 from balance.engine.dual import DEFER, call
 from balance.engine.kernel.memory import load_event, look
 from balance.engine.kernel.table import GAME_CODE
-from balance.engine.luck import below
+from balance.engine.luck import bounded, next_word
 from balance.engine.restrictions import ANY_DECISION
 
 ILLEGAL = "illegal action"
@@ -78,7 +78,9 @@ def choose(t: Any, s: Any) -> int:
     if s._count > 1:
         action = _consult(t, s, offered) if t.depth[t.player[s.seat]] else DEFER
         if action == DEFER:
-            action = s._legal[below(t.coins, s.seat, s._count)]
+            seat = s.seat
+            action = s._legal[bounded(t.next_coin[seat], t.coins, seat, s._count)]
+            t.next_coin[seat] = next_word(t.coins, seat)
     return action
 
 

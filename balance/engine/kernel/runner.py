@@ -27,7 +27,8 @@ def lay_out(t: Any, s: Any, deal: int, rotation: int) -> None:
     for seat in range(t.seats):
         for label in range(t.labels):
             s._marks[seat, label] = 0
-    seat_players(t, deal, rotation)
+    if t.drawn:
+        seat_players(t, deal, rotation)
     seed_luck(t, s, deal)
     wake_agents(t, s, deal)
     open_story(t)

@@ -3,13 +3,15 @@
 from typing import Any
 
 from balance.engine.agent import AGENT
-from balance.engine.dual import record_at
+from balance.engine.dual import mix, record_at, wrapping_add
 from balance.engine.kernel.memory import fresh_copy
 from balance.engine.kernel.table import AGENTS_STREAM, SEATING_STREAM
-from balance.engine.luck import below, subkey
+from balance.engine.limits import MAX_SEATS
+from balance.engine.luck import GOLDEN, below, next_word, subkey
 from balance.engine.state import CORE
 
 ODDS = 1 << 30  # a mix's weights, summed, are scaled to this
+SEAT_SALTS = [mix(wrapping_add(seat, GOLDEN)) for seat in range(MAX_SEATS)]  # the half of `subkey` that is constant
 
 
 def _member(t: Any, place: int) -> int:
@@ -49,8 +51,9 @@ def wake_agents(t: Any, s: Any, deal: int) -> None:
         view._keys[luck] = view._streams[luck] = deal_key ^ luck
     for seat in range(t.seats):
         player = t.player[seat]
-        key = subkey(deal_key, seat)
+        key = mix(wrapping_add(deal_key, SEAT_SALTS[seat]))
         t.coins[seat] = key
+        t.next_coin[seat] = next_word(t.coins, seat)
         s._gift[seat] = t.gift[player]
         for depth in range(t.depth[player]):
             layer = t.first_layer[player] + depth

@@ -3,18 +3,18 @@
 from typing import Any
 
 from balance.engine.dual import call
-from balance.engine.limits import WHOLE
+from balance.engine.limits import MAX_SEATS, WHOLE
+from balance.engine.state import Array
 
 LENGTH, LEAD_CHANGES, COMEBACKS, DRAMA, DECISIVENESS = range(5)  # as in STANDARD_MEASURES
 FINE = WHOLE * 1000  # the unit of the measures that aren't whole numbers
 
 
 def open_story(t: Any) -> None:
-    t.round = 0
-    t.samples = 0
-    t.leader = -1
-    t.lead_changes = 0
-    t.stood_last = 0
+    """`leader` and `stood_last` are masks of seats, and `streak` counts the samples for which `leader` has led alone."""
+    t.round = t.samples = t.leader = t.lead_changes = t.stood_last = t.streak = t.best_total = 0
+    for seat in range(MAX_SEATS):
+        t.standing_total[seat] = 0
 
 
 def read_standings(t: Any, state: Any, s: Any) -> None:
@@ -26,28 +26,32 @@ def read_standings(t: Any, state: Any, s: Any) -> None:
         call(t.standing, (state, t.rules))
 
 
-def _lead_passes(t: Any, seat: int) -> None:
-    t.lead_changes += t.leader >= 0 and seat != t.leader
-    t.leader = seat
+def _sample(t: Any, standings: Array) -> None:
+    """Who leads is a coin toss to the processor, so this has no branches."""
+    best = worst = standings[0]
+    for seat in range(1, t.seats):
+        best, worst = max(best, standings[seat]), min(worst, standings[seat])
+    first = last = 0
+    for seat in range(t.seats):
+        standing = standings[seat]
+        first |= int(standing == best) << seat
+        last |= int(standing == worst) << seat
+        t.standing_total[seat] += standing
+    alone, same = int(first & (first - 1) == 0), int(first == t.leader)
+    t.lead_changes += alone & (1 - same) & int(t.leader != 0)
+    t.streak = alone * (1 + same * t.streak)
+    t.leader ^= (t.leader ^ first) & -alone
+    t.stood_last |= last & ~first
+    t.best_total += best
+    t.samples += 1
 
 
 def note_round_end(t: Any, s: Any) -> None:
-    read_standings(t, t.state, s)
-    best = worst = s._standing[0]
-    leader = 0
-    for seat in range(1, t.seats):
-        standing = s._standing[seat]
-        leader = seat if standing > best else -1 if standing == best else leader
-        best, worst = max(best, standing), min(worst, standing)
-    if leader >= 0:
-        _lead_passes(t, leader)
-    first = t.samples == 0
-    t.samples += 1
-    for seat in range(t.seats):
-        behind = best - s._standing[seat]
-        t.deficit[seat] = behind + (0 if first else t.deficit[seat])
-        t.last_behind[seat] = t.samples if seat != leader else 0 if first else t.last_behind[seat]
-        t.stood_last |= int(behind > 0 and s._standing[seat] == worst) << seat
+    if t.standing == 0:
+        _sample(t, s.score)
+    else:
+        read_standings(t, t.state, s)
+        _sample(t, s._standing)
 
 
 def close_story(t: Any, s: Any) -> None:
@@ -55,14 +59,13 @@ def close_story(t: Any, s: Any) -> None:
     comebacks = drama = decisiveness = won = 0
     if t.samples:
         for seat in range(t.seats):
-            share = s.share[seat]
-            if share:
-                if share == WHOLE:
-                    _lead_passes(t, seat)
-                won = 1
-                comebacks += share * 1000 * (t.stood_last >> seat & 1)
-                drama += share * 1000 * t.deficit[seat] // t.samples
-                decisiveness += share * 1000 * (t.samples - t.last_behind[seat]) // t.samples
+            share, led = s.share[seat], t.leader >> seat & 1
+            won |= int(share > 0)
+            t.lead_changes += int(share == WHOLE) & (1 - led) & int(t.leader != 0)
+            comebacks += share * (t.stood_last >> seat & 1)
+            drama += share * (t.best_total - t.standing_total[seat])
+            decisiveness += share * led * t.streak
+        comebacks, drama, decisiveness = 1000 * comebacks, 1000 * drama // t.samples, 1000 * decisiveness // t.samples
     t.story[LENGTH, 0], t.story[LENGTH, 1] = s.length, 1
     t.story[LEAD_CHANGES, 0], t.story[LEAD_CHANGES, 1] = t.lead_changes, 1 if t.round else 0
     t.story[COMEBACKS, 0], t.story[COMEBACKS, 1] = comebacks, won

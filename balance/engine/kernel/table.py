@@ -22,18 +22,18 @@ TABLE = Layout(
         # The game: its functions, its records, and their sizes.
         **dict.fromkeys(("step", "standing", "state", "sight", "rules", "event", "masks", "shown"), Field(kind=HANDLE)),
         **_numbers("words", "shown_count", "seats", "max_steps", "lucks", "measures", "labels"),
-        **_numbers("observed", "restriction_count", "rotations", "shuffled", "places", "agents"),
+        **_numbers("observed", "restriction_count", "rotations", "shuffled", "drawn", "places", "agents"),
         "stream_key": Field((limits.MAX_LUCK + 2,)),
         # This game's seats.
         "player": Field(SEATS),
         "coins": Field(SEATS),
+        "next_coin": Field(SEATS),  # drawn ahead, so that a random choice doesn't wait for it
         "seating_stream": Field((1,)),
         "me": Field((limits.MAX_SEATS, limits.MAX_DEPTH), HANDLE),
         **_numbers("waived", "narrowed"),
         # This game's story so far, from the standings at each round's end.
-        **_numbers("round", "samples", "leader", "lead_changes", "stood_last"),
-        "deficit": Field(SEATS),
-        "last_behind": Field(SEATS),
+        **_numbers("round", "samples", "leader", "lead_changes", "stood_last", "streak", "best_total"),
+        "standing_total": Field(SEATS),
         "story": Field((5, 2)),
         # The line-up: places hold members, each member is a player, and a player is a run of layers.
         "order": Field(PLAYERS),

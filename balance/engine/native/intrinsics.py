@@ -116,6 +116,11 @@ def as_action(typing: Any, choice: Any) -> Definition:
 
 
 @_define
+def lowest_bit(typing: Any, mask: Any) -> Definition:
+    return WORD(WORD), lambda context, builder, signature, values: builder.cttz(values[0], cgutils.true_bit)
+
+
+@_define
 def wrapping_add(typing: Any, a: Any, b: Any) -> Definition:
     return WORD(WORD, WORD), lambda context, builder, signature, values: builder.add(*values)
 

@@ -58,9 +58,7 @@ def turn_up_prize(s: State, r: Rules) -> None:
 
 @BID.options
 def cards_in_hand(s: State, r: Rules) -> None:
-    hand = s.hand[s.seat]
-    for card in range(1, MOST_CARDS + 1):
-        bl.allow(s, card, hand >> card & 1)
+    bl.allow_each(s, s.hand[s.seat])
 
 
 @BID.play

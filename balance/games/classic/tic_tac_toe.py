@@ -39,8 +39,7 @@ def setup(s: State, r: Rules) -> None:
 @MARK.options
 def empty_squares(s: State, r: Rules) -> None:
     closed = s.marks[0] | s.marks[1] if s.length or r.centre_opening else 1 << CENTRE
-    for square in range(9):
-        bl.allow(s, square, not closed >> square & 1)
+    bl.allow_each(s, 0b111_111_111 ^ closed)
 
 
 @MARK.play

@@ -48,11 +48,18 @@ def _scripted(s: Any, luck: int) -> int:
     return script.pop(0) if script else -1
 
 
+def _luck_of(s: Any) -> Array:
+    if s._is_view:
+        raise ValueError("a view holds none of the game's luck. An agent draws with balance.roll(self, n)")
+    streams: Array = s._streams
+    return streams
+
+
 def randint(s: Any, luck: int, n: int) -> int:
     """A whole number from 0 to n - 1, from one of the game's sources of luck."""
     outcome = _scripted(s, luck)
     if outcome < 0:
-        return below(s._streams, luck, n)
+        return below(_luck_of(s), luck, n)
     if outcome >= n:
         raise ValueError("the scripted outcome is impossible here")
     return outcome
@@ -78,7 +85,7 @@ def draw(s: Any, luck: int, counts: Array, total: int = -1) -> int:
             total = 0
             for index in range(len(counts)):
                 total += counts[index]
-        place = below(s._streams, luck, total)
+        place = below(_luck_of(s), luck, total)
         kind = 0
         for index in range(len(counts)):
             place -= counts[index]

@@ -18,6 +18,7 @@ WORKSPACE = {
     "_count": Field(),
     "_listening": Field(),
     "_told": Field(),
+    "_is_view": Field(),
     "_utility_is_score": Field(),
     "_gift": Field(SEATS),
     "_standing": Field(SEATS),

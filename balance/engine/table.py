@@ -78,6 +78,7 @@ class Table:
         self._fill_places()
         self._fill_players()
         self.state["_listening"] = int(narrated or self.control["observed"])
+        self.view["_is_view"] = 1
         self.state["_utility_is_score"] = int(game.utility == "score")
 
     def _key_streams(self) -> None:

@@ -122,10 +122,15 @@ def test_a_policy_without_a_return_is_refused(tmp_path):
     [
         "assert view.at_stake >= 0, 'negative'; return sum(legal) * (view.at_stake in (2, 3, 9)) * max(LIST)",
         "self.kept = view.score[0] >= 0; return (self.kept + self.kept) // 2 * (view.at_stake > 5)",
-        "return bl.randint(view, 0, 2)",
     ],
 )
 def test_what_compiles_plays_alike_in_both_forms_and_from_its_seed(tmp_path, body):
     options = {"agents": f"{written(tmp_path, body)}:mine", "rules": {"goal": 10}}
     lengths = [bl.replay("pig", number=number, jit=False, **options).data["length"] for number in range(4)]
     assert bl.run("pig", games=4, **options).figure("length")[0] == sum(lengths) / 4
+
+
+@pytest.mark.parametrize("jit", [True, False])
+def test_an_agent_cannot_draw_on_the_games_luck(tmp_path, jit):
+    with pytest.raises(bl.Broken, match=r"balance\.roll"):
+        bl.run("pig", agents=f"{written(tmp_path, 'return bl.randint(view, 0, 2)')}:mine", games=4, jit=jit)

@@ -8,7 +8,6 @@ from balance.engine.kernel.memory import fresh_copy
 from balance.engine.kernel.table import AGENTS_STREAM, SEATING_STREAM
 from balance.engine.limits import MAX_SEATS
 from balance.engine.luck import GOLDEN, below, next_word, subkey
-from balance.engine.state import CORE
 
 ODDS = 1 << 30  # a mix's weights, summed, are scaled to this
 SEAT_SALTS = [mix(wrapping_add(seat, GOLDEN)) for seat in range(MAX_SEATS)]  # the half of `subkey` that is constant
@@ -46,9 +45,6 @@ def seed_luck(t: Any, s: Any, deal: int) -> None:
 def wake_agents(t: Any, s: Any, deal: int) -> None:
     """Give each seat's layers their parameters, an empty memory and streams of their own."""
     deal_key = subkey(t.stream_key[AGENTS_STREAM], deal)
-    view = record_at(t.sight, CORE)
-    for luck in range(t.lucks):  # a policy that draws from its view, as game code would, still follows the seed
-        view._keys[luck] = view._streams[luck] = deal_key ^ luck
     for seat in range(t.seats):
         player = t.player[seat]
         key = mix(wrapping_add(deal_key, SEAT_SALTS[seat]))

@@ -11,7 +11,7 @@ FINE = WHOLE * 1000  # the unit of the measures that aren't whole numbers
 
 
 def open_story(t: Any) -> None:
-    """`leader` and `stood_last` are masks of seats, and `streak` counts the samples for which `leader` has led alone."""
+    """`leader` and `stood_last` are masks of seats, and `leader` has led alone for `streak` samples."""
     t.round = t.samples = t.leader = t.lead_changes = t.stood_last = t.streak = t.best_total = 0
     for seat in range(MAX_SEATS):
         t.standing_total[seat] = 0

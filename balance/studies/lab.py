@@ -16,7 +16,7 @@ from balance.engine.totals import Totals
 from balance.engine.workers import Batch, Played, Threads, Workers
 from balance.errors import BadInput, Broken
 from balance.results.base import Result
-from balance.results.folder import MANIFEST, Folder
+from balance.results.folder import Folder
 from balance.studies.figures import estimate
 from balance.studies.keys import Keys, digest, engine_digest, source_digest
 from balance.studies.parts import Files, Parts
@@ -56,7 +56,7 @@ class Lab:
             self.progress = exits.enter_context(closing(Progress(setting.progress)))
             self.linker = Linker(self.progress.compiling)
             self.keys = Keys(self.linker)
-            exits.push(self._explain)
+            exits.push(self._explain_full_disk)
             self.folder = exits.enter_context(Folder(setting.out, self._manifest))
             exits.push(self._take_back)
             if setting.out:
@@ -69,6 +69,9 @@ class Lab:
         return self
 
     def __exit__(self, *error: Any) -> None:
+        if isinstance(error[1], KeyboardInterrupt) and self._worth_keeping(error[1]):  # first: closing may be cut short
+            self.progress.close()
+            self.progress.note(f"Finished games are saved. To resume, {self._how_to_resume}")
         for playing in list(self._playing):
             self._exits.callback(playing.close)
         self._exits.__exit__(*error)
@@ -91,16 +94,15 @@ class Lab:
             self._remind_at = None
             self.progress.note(f"Games are saved as they finish. If this is stopped, {self._how_to_resume}")
 
+    def _worth_keeping(self, error: BaseException) -> bool:
+        least = WORTH_KEEPING if isinstance(error, BadInput | Broken) else 0
+        return self._parts is not None and (not self.folder.fresh or self._parts.seconds > least)
+
     def _take_back(self, _: object, error: BaseException | None, __: object) -> None:
-        saved = self._parts.seconds if self._parts else 0
-        if error and saved <= (WORTH_KEEPING if isinstance(error, BadInput | Broken) else 0):
+        if error and not self._worth_keeping(error):
             self.folder.discard()
 
-    def _explain(self, _: object, error: BaseException | None, __: object) -> None:
-        """Say how to go on from an interrupt or a full disk."""
-        if self._parts and isinstance(error, KeyboardInterrupt) and (self.folder.path / MANIFEST).exists():
-            self.progress.close()
-            self.progress.note(f"Finished games are saved. To resume, {self._how_to_resume}")
+    def _explain_full_disk(self, _: object, error: BaseException | None, __: object) -> None:
         if self.setting.out and isinstance(error, OSError) and error.errno in NO_ROOM:
             advice = f"Finished games are saved. To resume, free some space and {self._how_to_resume}"
             raise OSError(error.errno, f"There is no room on the disk for {self.setting.out}.\n{advice}") from error

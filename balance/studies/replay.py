@@ -45,6 +45,8 @@ def replay(
     """
     if number is not None:
         number = whole_number(number, "--game", 0, 2**62)
+    if options.get("scheduler") is not None:
+        raise BadInput("replay tells one game on this machine, so it has no use for a scheduler. Leave that out.")
     if number is not None and where:
         raise BadInput("--game and --where both pick the game. Give one of them.")
     stored = isinstance(game, Result) or (isinstance(game, str | Path) and _is_folder(str(game)))

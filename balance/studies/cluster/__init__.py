@@ -16,6 +16,8 @@ def cluster(
     setting: Setting, linker: Linker, keys: Keys, on_games: Callable[[int], None], say: Callable[[str], None]
 ) -> Iterator[Workers]:
     """The workers of `--scheduler`, connected and checked. A `local` cluster lasts as long as the `with`."""
+    if not (isinstance(setting.scheduler, str) and setting.scheduler.strip()):
+        raise BadInput("--scheduler needs an address, such as tcp://HOST:8786, or the word local.")
     if not importlib.util.find_spec("distributed"):
         raise BadInput('--scheduler needs Dask. Install it with: pip install "balance-toolkit[dask]"')
     from balance.studies.cluster.connection import Connection
@@ -25,7 +27,7 @@ def cluster(
 
     with ExitStack() as exits:
         local = exits.enter_context(closing(Local())) if setting.scheduler == "local" else None
-        address = local.start(setting.threads) if local else str(setting.scheduler)
+        address = local.start(setting.threads) if local else setting.scheduler
         connection = exits.enter_context(closing(Connection(address, local, say)))
         connection.check()
         yield Spread(connection, Packer(keys, setting.move_timeout), linker if local else None, on_games)

@@ -49,7 +49,7 @@ class TournamentResult(Result):
             mixes = [
                 ", ".join(f"{name} {share:.0%}" for name, share in mix.items() if share >= 0.005) for mix in others
             ]
-            notes.append(f"The stable mix isn't the only one. Players could also settle on: {'; or '.join(mixes[:3])}.")
+            notes.append(f"These games leave room for other stable mixes: {'; or '.join(mixes[:3])}.")
         return Page(
             sections.title(self.about, "which strategies win"),
             " ".join(filter(None, [self._top(), self._cycles(), self._never()])),
@@ -62,6 +62,8 @@ class TournamentResult(Result):
         if dominant := self._data["dominant"]:
             return f"The strategy {dominant} dominates: it does better than any other here, whoever else is playing."
         mix = sorted(self._rows("mix"), key=lambda row: -row["share"]["value"])
+        if triple(self._data["equilibrium"]["gain"]).low > 0:
+            return "No strategy was shown to dominate, and the stable mix didn't hold on fresh deals. Raise --games."
         if triple(mix[0]["share"]).low > 0.99:
             return (
                 f"Players would settle on {mix[0]['agent']}: against a table of it, no other strategy was found to do "
@@ -136,7 +138,7 @@ class TournamentResult(Result):
         mix = sorted(self._rows("mix"), key=lambda row: (-row["share"]["value"], -row["gain"]["value"]))
         names, shares = [row["agent"] for row in mix], [triple(row["share"]) for row in mix]
         text = (
-            "If every player picked a strategy with these odds, none would gain by changing. Played on fresh deals, "
+            "By these tables, nobody gains by changing if all pick a strategy with these odds. Played on fresh deals, "
             f"the most that one player gained by changing was {self._gain(triple(self._data['equilibrium']['gain']))}. "
             "The intervals on the gains hold for all strategies at once."
         )

@@ -69,6 +69,8 @@ def test_a_parameter_that_is_given_or_varied_is_not_fitted():
     result = adapted(HANDS, {"always.sign": [0, 2]}, {"fits": 2}, agents="always,paper")
     # Paper beats rock, and scissors beat paper.
     assert [result.adapted_figure("papers", point).value for point in (0, 1)] == pytest.approx([1, 0], abs=0.03)
+    assert "paper is played the most under the printed rules" in result.finding
+    assert "The lead goes to always at 2" in result.finding
     assert result.adapted_figure("shears", 1).value == pytest.approx(1, abs=0.03)
 
 

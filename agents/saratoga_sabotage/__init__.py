@@ -8,5 +8,6 @@ from .bots import (
     Loner as Loner,
     RaidCaller as RaidCaller,
     Saboteur as Saboteur,
+    Turncoat as Turncoat,
     Turtle as Turtle,
 )

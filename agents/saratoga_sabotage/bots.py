@@ -5,18 +5,27 @@ from balance.games import saratoga_sabotage as ss
 from balance.games.saratoga_sabotage import NOBODY, Rules, State
 
 from . import style
-from .reading import tacit_partner
+from .reading import crowns, tacit_partner
 from .style import Refusal
 from .weighing import announcement_worth, play_worth, will_betray
 
 WHIM = 0.05  # noise in each worth, so that no seat is favoured among near equals
+PRIME = 2**31 - 1
+
+
+def noise(roll: int, action: int) -> tuple[float, float]:
+    """Two fractions for an action, from one roll a decision. So forbidding one action leaves the others' alone."""
+    mixed = (roll + action % PRIME * 48271) % PRIME
+    mixed = (mixed * mixed + roll) % PRIME
+    mixed = mixed * mixed % PRIME
+    return (mixed & 32767) / 32768, (mixed >> 15) / 65536
 
 
 class _Traveller(style.Style):
     def announce(self, view: State, rules: Rules, legal: bl.Array) -> int:
-        best, most = 0, -1e9
+        best, most, roll = 0, -1e9, bl.roll(self, PRIME)
         for action in legal:
-            worth = announcement_worth(self, view, rules, action) + WHIM * bl.uniform(self)
+            worth = announcement_worth(self, view, rules, action) + WHIM * noise(roll, action)[0]
             if worth > most:
                 best, most = action, worth
         return best
@@ -28,9 +37,14 @@ class _Traveller(style.Style):
             partner = tacit_partner(self, view, rules)
         betrays = will_betray(self, view, rules, partner)
         self.has_betrayed |= betrays
-        best, most = 0, -1e9
+        raided = ss.callers(view, self.seat) > 1
+        best, most, roll = 0, -1e9, bl.roll(self, PRIME)
         for action in legal:
-            worth = play_worth(self, view, rules, action, partner, betrays) + WHIM * bl.uniform(self)
+            worth = play_worth(self, view, rules, action, partner, betrays)
+            whim, mood = noise(roll, action)
+            if bl.kind(action) == ss.SABOTAGE or (bl.kind(action) == ss.REFLECT and not raided):
+                worth *= 1 + self.variety * (2 * mood - 1)
+            worth += WHIM * whim
             if worth > most:
                 best, most = action, worth
         return best
@@ -87,11 +101,23 @@ class CardReader(_Traveller):
 
 
 class Heuristic(_Traveller):
-    """Convoys with those who keep their word, reads the locked cards, and saves its attacks for close rivals."""
+    """Convoys with those who keep their word, reads the locked cards, and mixes its attacks on close rivals."""
 
     refuses: Refusal = style.refuses(Refusal.WITHOUT_TALK)
-    sabotage: float = style.sabotage(0.5)
-    raid: float = style.raid(0.1)
-    alarm: float = style.alarm(1.0)
-    caution: float = style.caution(0.6)
+    sabotage: float = style.sabotage(0.65)
+    raid: float = style.raid(0.4)
+    alarm: float = style.alarm(0.5)
+    caution: float = style.caution(0.65)
+    thrift: float = style.thrift(0.45)
+    haste: float = style.haste(0.4)
+    variety: float = style.variety(0.9)
     reads_cards: bool = style.reads_cards(True)
+
+
+class Turncoat(bl.Agent):
+    """A layer, as in `heuristic+turncoat`: heads west rather than convoy a partner who is ahead of it to the goal."""
+
+    def play(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        if not ss.in_convoy_pact(view, self.seat) or not bl.allowed(legal, ss.HEAD_WEST):
+            return None
+        return ss.HEAD_WEST if crowns(view, rules, self.seat, view.offered[self.seat]) else None

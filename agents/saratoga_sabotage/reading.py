@@ -14,13 +14,17 @@ def trusts(me: Style, view: State, other: int) -> bool:
     return bool(view.kept[other] >= me.trust * (view.kept[other] + view.broken[other]))
 
 
+def crowns(view: State, rules: Rules, seat: int, other: int) -> bool:
+    """Whether a seat's convoy would carry a player who is ahead of it to the goal."""
+    return bool(view.score[other] > view.score[seat] and view.score[other] + rules.convoy_gain >= rules.goal)
+
+
 def would_convoy(me: Style, view: State, rules: Rules, other: int) -> bool:
     """Whether a convoy with a seat is possible now, and welcome."""
     able = ss.can_play(view, me.seat, Play.CONVOY, other) and ss.can_play(view, other, Play.CONVOY, me.seat)
-    crowns = view.score[other] > view.score[me.seat] and view.score[other] + rules.convoy_gain >= rules.goal
     pays = me.sociability > 0 and rules.convoy_gain >= max(1, rules.head_west_gain)
     refuses = me.refuses == Refusal.ALWAYS or (me.refuses == Refusal.WITHOUT_TALK and not rules.talk)
-    return able and pays and trusts(me, view, other) and not (refuses and crowns)
+    return able and pays and trusts(me, view, other) and not (refuses and crowns(view, rules, me.seat, other))
 
 
 def tacit_partner(me: Style, view: State, rules: Rules) -> int:

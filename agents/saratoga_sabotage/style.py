@@ -44,6 +44,18 @@ def caution(default: float) -> Any:
     return bl.fraction(default, 0, 5, "how much it makes of the attacks that it expects")
 
 
+def thrift(default: float) -> Any:
+    return bl.fraction(default, 0, 1, "what each further supply is worth, as a share of the one before")
+
+
+def haste(default: float) -> Any:
+    return bl.fraction(default, 0, 1, "what a raid is worth in turn 1, as a share of its worth in turn 2")
+
+
+def variety(default: float) -> Any:
+    return bl.fraction(default, 0, 1, "how far it varies the worth of sabotage and reflecting, to be hard to predict")
+
+
 def reads_cards(default: bool) -> Any:
     return bl.flag(default, "reads the locked cards, to tell who can attack it and who can defend")
 
@@ -59,6 +71,9 @@ class Style(bl.Agent):
     raid: float = raid(0.0)
     alarm: float = alarm(0.0)
     caution: float = caution(1.0)
+    thrift: float = thrift(0.5)
+    haste: float = haste(1.0)
+    variety: float = variety(0.0)
     reads_cards: bool = reads_cards(False)
 
     has_betrayed: int = bl.memory()

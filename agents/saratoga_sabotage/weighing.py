@@ -9,12 +9,16 @@ from .style import Style
 
 HONOUR = 1000.0  # keeping a pact outweighs anything else
 NEVER = -1000.0
+PLENTY = 8  # supplies, beyond which it stops counting
 
 
 def supply_worth(me: Style, rules: Rules, held: int) -> float:
     """What one more supply is worth to a bot that holds so many."""
     use = max(me.sociability * (rules.convoy_gain - rules.head_west_gain), me.sabotage, me.raid, 0.3 * me.alarm)
-    return 0.6 * min(use, 1.0) / (1 + held)
+    worth = 0.8 * min(use, 1.0)
+    for _ in range(min(held, PLENTY)):
+        worth *= me.thrift
+    return worth
 
 
 def move_worth(me: Style, view: State, rules: Rules) -> float:
@@ -24,7 +28,8 @@ def move_worth(me: Style, view: State, rules: Rules) -> float:
         return worth * (3 if view.score[me.seat] + worth >= rules.goal else 1)
     for other in range(view.players):
         free = other != me.seat and not ss.in_convoy_pact(view, other)
-        if rules.talk and free and would_convoy(me, view, rules, other):
+        willing = view.offered[other] != NOBODY or view.convoys[other] > 0
+        if rules.talk and free and willing and rules.convoy_gain > worth and would_convoy(me, view, rules, other):
             return 0.0
     return 0.25 * worth
 
@@ -60,6 +65,8 @@ def call_worth(me: Style, view: State, rules: Rules, target: int) -> float:
     if not ss.can_play(view, me.seat, Play.RAID, target) or not (joins or helpers):
         return NEVER
     worth = 2 * attack_worth(me, view, rules, target, True) - supply_worth(me, rules, view.supplies[me.seat] - 1)
+    if view.turn == 1 and rules.card_lockout:
+        worth *= me.haste  # raiders who convoy last can be raided back, with no defence
     return worth if joins else 0.8 * worth
 
 

@@ -52,7 +52,7 @@ def callers(s: State, target: int) -> int:
 def in_convoy_pact(s: State, seat: int) -> bool:
     """Whether a seat and another have each offered the other a convoy."""
     other = s.offered[seat]
-    pact: bool = (other != NOBODY) & (s.offered[other] == seat)
+    pact: bool = (other != NOBODY) & (s.offered[max(other, 0)] == seat)
     return pact
 
 

@@ -47,14 +47,17 @@ def test_raid_callers_agree_on_the_leader(table):
 
 
 def test_a_called_raid_is_blocked(table):
-    assert table("heuristic", talk=True).go("say_nothing call_raid:0 call_raid:0 say_nothing").chosen == "block_raid"
+    for seed in range(10):
+        position = table("heuristic", talk=True, seed=seed).go("say_nothing call_raid:0 call_raid:0 say_nothing")
+        assert position.chosen == "block_raid"
 
 
-def test_the_turtle_defends_a_lead_that_a_convoy_partner_would_not(table):
+def test_only_the_turtle_risks_the_idle_penalty_to_defend_a_lead(table):
     def choice(bot):
         return table(bot, talk=True, progress=[7]).go(PAIRS).turn(CONVOYS).go(SILENCE).chosen
 
-    assert (choice("turtle"), choice("convoy-partner")) == ("block_bullets", "get_supplies")
+    assert choice("turtle") == "block_bullets"
+    assert choice("convoy-partner").split(":")[0] in ("get_supplies", "reflect")
 
 
 def test_the_card_reader_attacks_the_leader_who_cannot_defend(table):
@@ -68,3 +71,22 @@ def test_the_card_reader_attacks_the_leader_who_cannot_defend(table):
 def test_without_talk_a_suitor_is_answered_next_round(table):
     position = table("convoy-partner").turn("head_west head_west convoy:0").turn("reflect:1")
     assert position.chosen == "convoy:2"
+
+
+def test_supplies_are_fetched_only_when_they_run_low(table):
+    def choices(held):
+        spare_turns = (table("heuristic", talk=True, supplies=[held], seed=seed) for seed in range(10))
+        return [position.go(PAIRS).turn(CONVOYS).go(SILENCE).chosen for position in spare_turns]
+
+    assert set(choices(1)) == {"get_supplies"}
+    assert "get_supplies" not in choices(8)
+
+
+def test_the_move_card_is_not_saved_for_players_who_never_convoy(table):
+    position = table("convoy-partner", talk=True).go("offer_convoy:1 " + "say_nothing " * 3)
+    assert position.chosen == "head_west"
+
+
+def test_the_turncoat_deserts_only_a_partner_who_would_get_home_first(table):
+    for progress, play in (([9, 10], "head_west"), ([10, 10], "convoy:1"), ([8, 9], "convoy:1")):
+        assert table("heuristic+turncoat", talk=True, progress=progress).go(PAIRS).chosen == play

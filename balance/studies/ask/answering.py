@@ -57,7 +57,9 @@ def ask(
         raise unknown(f"question about {setting.game.name}", name, known)
     chosen = [known[name] for name in ids] or form.question
     games = form.games or max(setting.game.sweep_games // 4, 1)
-    conditions = Conditions(setting, games, stand_in=setting.bots[0] if setting.bots else None)
+    conditions = Conditions(
+        setting, games, stand_in=setting.bots[0] if setting.bots else None, fit_games=form.fit_games
+    )
     for item in chosen:
         _check(item, conditions)
     if thorough:

@@ -60,7 +60,7 @@ def choose(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
     standing = standing_case(part, conditions, list(cases)) if part.advice else None
     finalists, quick = list(range(len(cases))), None
     if len(cases) > SCREENED_ABOVE:
-        brief = replace(conditions.fresh("screening", 0.15), fit_scale=conditions.fit_scale * 0.15)
+        brief = replace(conditions.fresh("screening", 0.15), fit_scale=conditions.fit_scale * 0.6, one_fit=True)
         quick = Contest(bench, brief, part, cases)
         finalists = sorted({*quick.ranking()[:FINALISTS], *([] if standing is None else [standing])})
     contest = Contest(bench, conditions, part, [cases[place] for place in finalists])

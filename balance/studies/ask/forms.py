@@ -85,6 +85,7 @@ class Question(Strict):
 
 class Questions(Strict):
     games: int | None = pydantic.Field(default=None, ge=1, le=10**9)
+    fit_games: int | None = pydantic.Field(default=None, ge=1000, le=10**9)
     stronger: str = "search(budget=32,rollout=heuristic)"
     stronger_games: float = pydantic.Field(default=0.002, gt=0, le=10)
     question: list[Question]

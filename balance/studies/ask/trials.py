@@ -45,6 +45,8 @@ class Conditions:
     stand_in: Bot | None = None
     scale: float = 1.0
     fit_scale: float = 1.0
+    fit_games: int | None = None  # a cap on the game's own
+    one_fit: bool = False
     purpose: str = ""  # any but "" has deals of its own
 
     @property
@@ -211,9 +213,10 @@ class Bench:
         key = json.dumps(["fit", rules.game.source, rules.changes, conditions.purpose, conditions.fit_scale, games])
         if key not in self._played:
             plan = Plan.read(Factors(conditions.setting.changed(rules=rules, bots=[]), []))
-            fit_games = max(round(plan.fit_games * conditions.fit_scale), 200)
+            usual = min(plan.fit_games, conditions.fit_games or plan.fit_games)
+            fits, fit_games = 1 if conditions.one_fit else plan.fits, max(round(usual * conditions.fit_scale), 200)
             purpose = f"ask {conditions.purpose}"
-            (self._played[key],) = adapt_to(self.lab, [plan.arena({})], plan.fits, fit_games, games, purpose)
+            (self._played[key],) = adapt_to(self.lab, [plan.arena({})], fits, fit_games, games, purpose)
         return self._played[key]  # type: ignore[no-any-return]
 
     def _adapted(self, conditions: Conditions, trial: Trial) -> Totals:
@@ -228,4 +231,6 @@ class Bench:
             places[0] = Mix(tuple(conditions.challenger(trial, player) for player in own.players), own.weights)
             requests.append((arena.job(places, conditions.seed), range(number * size, (number + 1) * size)))
         played = list(self.lab.play_deals(requests))
+        if len(played) == 1:
+            return played[0]
         return Totals(played[0].job, np.array([totals.sums.sum(axis=0) for totals in played]))

@@ -145,7 +145,7 @@ def _too_tight(check: Row) -> list[str]:
         return []
     return [
         f"Its tolerance, {tolerance:g}, is under the {_rounded_up(smallest)} that its budget can resolve, so an "
-        "unchanged build may be inconclusive. Raise `tolerance`, or raise `max_games` and run --update."
+        "unchanged build may be inconclusive. Raise the tolerance, or raise max_games and run --update."
     ]
 
 
@@ -198,7 +198,7 @@ def _advice(check: Row) -> list[str]:
         return ["If the change is meant, accept it with --update."] if moved else []
     if check["obstacle"]:
         return []
-    return _too_tight(check) or ["Deciding takes more games: raise `max_games`, for the baseline too."]
+    return _too_tight(check) or ["Deciding takes more games: raise max_games, for the baseline too."]
 
 
 def _details(check: Row) -> Section:

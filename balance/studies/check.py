@@ -13,7 +13,7 @@ from balance.errors import BadInput, unknown
 from balance.results.check import CheckResult
 from balance.studies.gate.baseline import Baseline, baseline_path
 from balance.studies.gate.judging import Samples, judge, judged
-from balance.studies.gate.reading import Check, read_gate
+from balance.studies.gate.reading import Check, plain_name, read_gate
 from balance.studies.lab import Lab
 from balance.studies.setting import Options
 
@@ -35,7 +35,7 @@ def check(
     to run, with the verdicts that they have in the whole gate. `junit` and `markdown` are files to write.
     """
     file, stored = Path(path), baseline_path(Path(path))
-    names = [only] if isinstance(only, str) else list(only)
+    names = [plain_name(name) for name in ([only] if isinstance(only, str) else only)]
     given = {name: value for name, value in options.items() if value is not None}
     for name in given.keys() - SHARED_OPTIONS:
         raise BadInput(f"check has no option {name!r}. The gate's file says what is played.")

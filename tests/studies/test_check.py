@@ -133,6 +133,13 @@ def test_a_missing_or_mismatched_baseline_never_passes(gate):
         assert gate(check | change).code == 3
 
 
+def test_a_name_finds_its_baseline_however_it_was_typed_or_saved(gate):
+    check = NOUGHTS | {"tolerance": 0.5, "max_games": 2000}
+    gate(check | {"name": "caf\u00e9 rules"}, flags=UPDATE)
+    BASELINE.write_text(BASELINE.read_text(encoding="utf-8"), encoding="utf-16", newline="\r\n")
+    assert gate(check | {"name": "cafe\u0301\u00a0rules "}).code == 0
+
+
 def test_update_gives_the_smallest_tolerance_and_warns_of_a_smaller(gate):
     check = NOUGHTS | {"tolerance": 0.001, "max": 0.3}
     error = (2 * FIRST * (1 - FIRST) / 16_000) ** 0.5

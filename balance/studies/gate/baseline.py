@@ -113,11 +113,13 @@ class Baseline(Strict):
         found += _changed("the rule ", then.defaults | entry.rules, check.job.rules.values)
         edited = ["the game"] if then.code != now.code else []
         for name in sorted(then.agents.keys() & now.agents.keys()):
-            found += _changed(f"the default of {name}.", then.agents[name].defaults, now.agents[name].defaults)
-            edited += [f"the agent {name}"] if then.agents[name].code != now.agents[name].code else []
+            old, new = then.agents[name], now.agents[name]
+            # A parameter that came or went is a change of code, and is told as that.
+            found += _changed(f"the default of {name}.", new.defaults | old.defaults, old.defaults | new.defaults)
+            edited += [f"the agent {name}"] if old.code != new.code else []
         if edited and self.python != PYTHON:
             return [*found, f"Python was {self.python} and is {PYTHON}, so changes of code can't be seen"]
-        return found + [f"the code of {part} has changed" for part in edited]
+        return [f"the code of {', '.join(edited)} has changed", *found] if edited else found
 
 
 def baseline_path(file: Path) -> Path:

@@ -1,5 +1,6 @@
 """A gate's TOML file, read and checked before any game is played."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,6 +92,11 @@ def read_gate(file: Path, options: Mapping[str, Any]) -> list[Check]:
     return list(checks.values())
 
 
+def plain_name(name: str) -> str:
+    """Names that look alike are one name, however their accents and spaces were typed."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def _options(file: Path, table: CheckTable, shared: Mapping[str, Any]) -> Options:
     def beside(path: str | None) -> Path | None:
         return None if path is None else file.parent / path
@@ -117,7 +123,7 @@ def _check(table: CheckTable, setting: Setting, checks: int) -> Check:
     if unfinished is None:
         unfinished = 1.0 if measure in ("unfinished", "ending.unfinished") else MAX_UNFINISHED
     return Check(
-        name=(table.name or "").strip() or f"{setting.game.name}: {measure}",
+        name=plain_name(table.name or "") or f"{setting.game.name}: {measure}",
         game=table.game,
         setting=setting,
         job=job,

@@ -104,7 +104,8 @@ class Lab:
 
     def _explain_full_disk(self, _: object, error: BaseException | None, __: object) -> None:
         if self.setting.out and isinstance(error, OSError) and error.errno in NO_ROOM:
-            advice = f"Finished games are saved. To resume, free some space and {self._how_to_resume}"
+            kept = "Finished games are saved. " if self._worth_keeping(error) else ""
+            advice = f"{kept}Free some space, and {self._how_to_resume}"
             raise OSError(error.errno, f"There is no room on the disk for {self.setting.out}.\n{advice}") from error
 
     def _manifest(self) -> dict[str, Any]:

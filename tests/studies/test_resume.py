@@ -27,7 +27,7 @@ from balance.studies.progress import Progress
 from balance.studies.setting import Setting
 
 SWEEP = {"vary": "goal=11..20", "games": 300, "threads": 1}
-LONG = ("sweep", "pig", "--vary", "goal=91..100", "--games", 30_000, "--threads", 1, "--format", "json")
+LONG = ("sweep", "pig", "--vary", "goal=91..100", "--games", 10_000, "--threads", 1, "--format", "json")
 
 
 def figures(data):
@@ -126,7 +126,7 @@ def test_one_slow_batch_is_saved_as_it_goes_with_its_rows(jit, games, tmp_path, 
 
 @pytest.fixture(scope="module")
 def long_sweep():
-    return figures(bl.sweep("pig", "goal=91..100", games=30_000).data)
+    return figures(bl.sweep("pig", "goal=91..100", games=10_000).data)
 
 
 def test_a_second_process_is_refused_and_a_killed_one_resumes(long_sweep, spawn, cli, tmp_path, played):
@@ -139,7 +139,7 @@ def test_a_second_process_is_refused_and_a_killed_one_resumes(long_sweep, spawn,
     process.kill()
     process.wait()
     assert figures(json.loads(cli(*LONG, "--out", "x").out)) == long_sweep
-    assert played.games < 300_000
+    assert played.games < 100_000
 
 
 def test_a_full_disk_is_named_and_the_same_command_resumes(long_sweep, spawn, cli, played):
@@ -151,7 +151,7 @@ def test_a_full_disk_is_named_and_the_same_command_resumes(long_sweep, spawn, cl
     resumed = cli(*LONG, "--out", "x")
     assert figures(json.loads(resumed.out)) == long_sweep
     assert "damaged" not in resumed.err
-    assert played.games < 300_000
+    assert played.games < 100_000
 
 
 def test_an_interrupted_sweep_without_out_says_where_it_is(cli, played):

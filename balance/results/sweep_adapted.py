@@ -50,6 +50,12 @@ class Adaptation:
         parts = [f"{name} is at least {floor:g}" for name, floor in self.goal["floors"].items()]
         return " and ".join(parts) or "the figure is defined"
 
+    @property
+    def contenders(self) -> list[int]:
+        """Points that did better than the best, and were passed over only because a floor is in doubt."""
+        least = self.value(self.points[self.best["point"]], self.goal["least"]).value
+        return [n for n in self.best["tied"] if self.value(self.points[n], self.goal["least"]).value < least]
+
     def finding(self) -> str:
         body = self._settling() if self.outline.measure == "spread.agent" else self._comparison()
         return f"Once the bots adapt, {body} {self._best()}".strip()
@@ -103,6 +109,9 @@ class Adaptation:
         if not self.best["floors_hold"]:
             return f"{self.label(self.best)} looked the best, but fresh fits did not confirm that {self.floors_text}."
         least, tied = self.goal["least"], self.best["tied"]
+        if self.contenders:
+            doubt = f"more games are needed to be sure that {self.floors_text} there"
+            return f"No setting can be called the best yet: {self.names(self.contenders)} may be, but {doubt}."
         value = amount(triple(self.best["value"]), figure_unit(least, self.about))
         subject = "" if least == self.outline.measure else f", where {figure_text(least, self.about)} is least"
         text = f"The best of those tried is {self.label(self.best)}{subject}: {value} when fitted again on fresh deals."

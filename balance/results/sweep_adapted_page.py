@@ -78,7 +78,8 @@ def _best(a: Adaptation) -> Section | None:
     rows: list[list[Cell]] = []
     for point in shown:
         short = [name for name in floors if not a.value(point, name).low >= a.goal["floors"][name]]
-        verdict = "best" if [point["point"]] == chosen[:1] else "may be as good" if point["point"] in chosen else ""
+        verdict = "may be best" if point["point"] in chosen else ""
+        verdict = "best" if [point["point"]] == chosen[:1] and a.best["floors_hold"] and not a.contenders else verdict
         verdict = (
             ", ".join(
                 filter(

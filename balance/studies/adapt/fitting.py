@@ -28,6 +28,9 @@ class Regrets:
         self.current: Floats = np.array(start) / sum(start)
         self._regrets, self._sum, self._rounds, self._seats = np.zeros(len(start)), np.zeros(len(start)), 0, seats
 
+    def restart(self, odds: Floats) -> None:
+        self.current, self._regrets, self._sum = odds, np.zeros(len(odds)), np.zeros(len(odds))
+
     def add_option(self) -> None:
         self.current, self._regrets, self._sum = (np.append(x, 0.0) for x in (self.current, self._regrets, self._sum))
 
@@ -90,9 +93,13 @@ class Learner:
         sizes = np.cumsum([dial.rule.shape[1] for dial in dials])
         return dials[: max(1, int(np.sum(sizes <= self.room - len(self.members))))]
 
-    def mix(self) -> Mix:
+    def mix(self, early: bool) -> Mix:
+        """While it is `early`, members with mixed choices keep half the seats and a clean record, so they can learn."""
         shares = self.shares.trials
         odds = shares * [any(dial.is_mixed for dial in member.dials) for member in self.members]
+        if early and 0 < odds.sum() < 0.5:
+            shares = (odds / odds.sum() + (shares - odds) / (1 - odds.sum())) / 2
+            self.shares.restart(shares)
         split = self.rng.choice(len(odds), p=odds / odds.sum()) if odds.any() else None
         weights: dict[Player, float] = {}
         self._labels, self._trials = [], {}
@@ -147,7 +154,7 @@ def self_play(arena: Arena, games: int, seed: int) -> Task[Fit]:
     growing = {int(rounds * (1 - SETTLING) * (number + 0.5) / replies) for number in range(replies)}
     learners = [Learner(arena, role, playing * arena.rules.players / roles, rng) for role in range(roles)]
     for number in range(rounds):
-        job = arena.job([learner.mix() for learner in learners], _seed(rng))
+        job = arena.job([learner.mix(number < rounds * (1 - SETTLING)) for learner in learners], _seed(rng))
         (totals,) = yield [(job, range(max(16, int(playing / rounds))))]
         for learner in learners:
             learner.learn(totals)

@@ -106,6 +106,7 @@ class Opportunist(bl.Agent):
                     appeal = 1e3 + defeat_cost(view, rules, target, edge) + self.envy * prospects(view, rules, target)
                 else:
                     appeal = edge
+                appeal += 1e-6 * bl.uniform(self)  # or equal targets would always be the lowest seat
                 if appeal > most and (edge >= self.lead or not bl.allowed(legal, PASS)):
                     best, most = action, appeal
         return best

@@ -68,3 +68,8 @@ def test_another_bot_leaves_the_deal_as_it_was():
 def test_golden_playthrough():
     text = bl.replay("fallout-war", agents="heuristic,heuristic+liar,heuristic+bluffer,random", seed=1, jit=False).text
     assert text.strip() == Path(__file__).with_name("golden.txt").read_text(encoding="utf-8").strip()
+
+
+def test_equal_bots_favour_no_seat():
+    """The rules treat the seats alike, so a gap would be a tie that a bot breaks by seat."""
+    assert bl.run("fallout-war", games=40_000).figure("spread.seat").low == 0

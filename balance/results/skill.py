@@ -152,7 +152,7 @@ def _luck(data: Row) -> Section:
     labels = [_source(row["source"]).removeprefix("the ") for row in rows]
     alone = [triple(row["alone"]) for row in rows]
     together = [*(triple(row["with_interactions"]) for row in drawn), None]
-    series = {"alone": alone, "with interactions": together}
+    series: dict[str, list[Any]] = {"alone": alone, "with interactions": together}
     columns = [Column("source"), *(Column(name, "percent") for name in series)]
     blocks: list[Block] = [
         Intervals("luck", "Share of the variance in who wins", labels, series, x_label="share of variance"),

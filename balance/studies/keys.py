@@ -1,6 +1,7 @@
 """Digests of everything that fixes a job's games, by which saved or distant work is known to be the same."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import astuple
 from functools import cache
 from pathlib import Path
@@ -36,7 +37,8 @@ class Keys:
     """A linker's fingerprints cover compiled code. These add what Python sets up: defaults, limits and names."""
 
     def __init__(self, linker: Linker) -> None:
-        self.game, self.agent, self._linker = cache(self._game), cache(self._agent), linker
+        self.game, self._linker = cache(self._game), linker
+        self.agent: Callable[[Game, type[Agent]], bytes] = cache(self._agent)  # type: ignore[assignment]
 
     def _game(self, game: Game) -> bytes:
         declared = (

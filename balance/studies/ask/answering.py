@@ -91,7 +91,7 @@ def _check(question: Question, conditions: Conditions) -> None:
 def _answer(bench: Bench, conditions: Conditions, question: Question, stress: Stress | None) -> dict[str, Any]:
     """The first part gives the question's verdict."""
     parts = [_part(bench, conditions.of(part), part, stress) for part in question.part]
-    lead = {
+    lead: dict[str, Any] = {
         key: parts[0][key]
         for key in ("verdict", "summary", "depends_on", "best", "tied", "robustness")
         if key in parts[0]

@@ -50,7 +50,7 @@ def standing_case(part: Part, conditions: Conditions, found: list[Trial]) -> int
 
 
 def yardstick(part: Part) -> Trial | float | str | None:
-    return getattr(part, part.test) if part.test in ("above", "below", "near") else part.minus  # type: ignore[no-any-return]
+    return getattr(part, part.test) if part.test in ("above", "below", "near") else part.minus
 
 
 def trials_of(part: Part, case: Trial) -> list[Trial]:

@@ -37,7 +37,7 @@ def claim(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tria
     """Compare a figure with its yardstick in each case. The cases share the error."""
     stick, trials = yardstick(part), [trials_of(part, case) for case in cases]
     bench.read(conditions, [trial for pair in trials for trial in pair])
-    rows = []
+    rows: list[dict[str, Any]] = []
     for case, pair in zip(cases, trials, strict=True):
         own, *rest = bench.read(conditions, pair)
         other = rest[0] if rest else own.fair if stick == "fair" else float(stick)  # type: ignore[arg-type]

@@ -32,7 +32,7 @@ class Trial(Strict):
 
     def over(self, *others: "Trial | None") -> "Trial":
         """This trial with the keys that each of the others gives. Rules add up."""
-        keys = {name: getattr(self, name) for name in Trial.model_fields if name in self.model_fields_set}
+        keys: dict[str, Any] = {name: getattr(self, name) for name in Trial.model_fields if name in self.model_fields_set}
         for other in filter(None, others):
             given = {name: getattr(other, name) for name in Trial.model_fields if name in other.model_fields_set}
             keys |= given | {"rules": dotted(keys.get("rules", {})) | dotted(other.rules)}

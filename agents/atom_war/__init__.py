@@ -1,6 +1,6 @@
 """Stock bots for Atom War."""
 
-from .heuristic import Counter as Counter, Heuristic as Heuristic
+from .heuristic import Closer as Closer, Counter as Counter, Heuristic as Heuristic
 from .hints import (
     AttackHigh as AttackHigh,
     AttackLow as AttackLow,

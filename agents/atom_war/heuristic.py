@@ -1,4 +1,4 @@
-"""Whole bots, with a policy for every decision."""
+"""Whole bots, with a policy for every decision, and a sharper endgame to lay over them."""
 
 import math
 
@@ -22,7 +22,7 @@ from .choosing import (
 class Heuristic(Stockpiler):
     """Draws while it can, then launches its high ranks and keeps the low ones and aces to stop what it can.
 
-    It pounces on a rival with no cards who isn't behind it, and otherwise aims at a leader with many cards.
+    It pounces on a rival with no cards who isn't behind it, and otherwise aims at a leader, at random among equals.
     Under most_damage, or against one rival, it launches its largest sets at the smallest hand, starting in time
     to empty its own.
     """
@@ -30,7 +30,7 @@ class Heuristic(Stockpiler):
     bulk: float = bl.fraction(1.5, -6, 20, "what each card adds to a set's appeal, in ranks")
     ace_value: float = bl.fraction(13.0, 0, 20, "how far down the ranks it puts aces, when choosing what to launch")
     spite: float = bl.fraction(1.0, -2, 2, "a target's appeal for each point of its standing")
-    drain: float = bl.fraction(0.05, -2, 2, "a target's appeal for each card in its hand")
+    drain: float = bl.fraction(0.0, -2, 2, "a target's appeal for each card in its hand")
     margin: int = bl.number(-2, -30, 30, "under most_damage, it bleeds if the attacker would still trail by this much")
     merits: bl.Array = bl.memory(bl.MAX_SEATS, real=True)
 
@@ -95,3 +95,21 @@ def share_stopped(view: State, rules: Rules, defence: int) -> float:
         unseen += copies
         stopped += copies * (stoppers(rules, rank) >> defence & 1)
     return stopped / max(unseen, 1)
+
+
+class Closer(bl.Agent):
+    """Once the deck is gone, launches its largest set if it is behind or a rival is about to run out.
+
+    Otherwise, and wherever `heuristic` goes for size anyway, it leaves the choice to the layer below.
+    """
+
+    short: int = bl.number(1, 0, 20, "a rival with no more cards than this is about to run out")
+
+    def play(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
+        if view.deck_size or damage_counts(rules):
+            return None
+        for seat in range(view.players):
+            ahead = view.casualties[seat] < view.casualties[self.seat]
+            if seat != self.seat and (ahead or view.hand_size[seat] <= self.short):
+                return largest_set(legal)
+        return None

@@ -67,4 +67,5 @@ LANDED = tuple(
 
 ACES_DEALT = game.grouping("aces_dealt", ("none", "one", "more"), "aces in the starting hand")
 FIRST_STRIKE = game.grouping("first_strike", ("attacker", "target"), "the two sides of the game's first attack")
+FIRST_LEAD = game.grouping("first_lead", ("leader",), "the first player to be alone in the lead")
 LAST_HAND = game.grouping("last_hand", ("empty", "held"), "whether a player had run out of cards at the end")

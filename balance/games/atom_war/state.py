@@ -18,5 +18,6 @@ class State(bl.State):
     discarded: int = bl.public(bits=16)
     attacker: int = bl.public(bits=8)  # whose turn it is
     victim: int = bl.public(bits=8)  # the latest target, or NOBODY
+    led: int = bl.public(bits=8)  # someone has been alone in the lead
     rank: int = bl.public(bits=8)  # of the set in flight
     missiles: int = bl.public(bits=8)  # its size, or 0

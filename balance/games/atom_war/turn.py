@@ -99,6 +99,8 @@ def bleed_or_defend(s: State, r: Rules, action: int) -> None:
         s.casualties[s.seat] += s.missiles
         s.score[s.attacker if r.goal == Goal.MOST_DAMAGE else s.seat] += s.missiles
         bl.emit(s, d.BLEEDS, s.seat, s.attacker, a=s.missiles, b=s.casualties[s.seat])
+        if not s.led:
+            mark_first_leader(s, r)
     else:
         rank = bl.arg(action, 0)
         lay_down(s, s.seat, rank, s.missiles)
@@ -108,6 +110,17 @@ def bleed_or_defend(s: State, r: Rules, action: int) -> None:
     tally_attack(s, landed)
     s.missiles = 0
     end_turn(s, r)
+
+
+def mark_first_leader(s: State, r: Rules) -> None:
+    leader, alone = 0, True
+    for seat in range(1, s.players):
+        lead = standing(s, r, seat) - standing(s, r, leader)
+        if lead >= 0:
+            leader, alone = seat, lead > 0
+    if alone:
+        s.led = 1
+        bl.mark(s, d.FIRST_LEAD, leader, 0)
 
 
 def tally_attack(s: State, landed: int) -> None:

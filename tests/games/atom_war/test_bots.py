@@ -12,6 +12,9 @@ HAND = "3 7 7 7 king ace"
     [
         ("heuristic", HAND, None, "draw"),
         ("heuristic", HAND, "", "launch:king:1"),
+        ("heuristic+closer", HAND, None, "draw"),
+        ("heuristic+closer", HAND, "", "launch:7:3"),
+        ("heuristic+closer(short=0)", HAND, "", "launch:king:1"),
         ("wait", HAND, None, "draw"),
         ("wait", f"{HAND} 7", None, "launch:7:4"),
         ("wait", HAND, "", "launch:7:3"),
@@ -87,3 +90,19 @@ def test_defences(table, play, says, agent, move):
 def test_heuristic_clearly_beats_random(goal):
     result = bl.run("atom-war", rules={"goal": goal}, agents="heuristic,random,random,random", games=2000, threads=1)
     assert result.figure("agent.heuristic")[1] > 0.5
+
+
+def test_closer_goes_for_size_when_behind(table, says):
+    position = table(HAND, "4 4", "5 5", deck="", agents="heuristic+closer")
+    position.state.casualties[0] = 1
+    assert says(position, position.choice()) == "launch:7:3"
+
+
+def test_hand_sizes_do_not_choose_among_equal_leaders(table, play):
+    position = play(table("9", "4", "5 5", "6 6 6", agents="heuristic"), "launch:9:1")
+    assert {position.choice() for _ in range(40)} == {1, 2, 3}
+
+
+def test_stopping_drawing_early_does_not_beat_heuristic():
+    result = bl.run("atom-war", agents="heuristic(stock=7),heuristic,heuristic,heuristic", games=4000, threads=1)
+    assert result.figure("agent.heuristic(stock=7)")[2] < 0.25

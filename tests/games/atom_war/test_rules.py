@@ -95,3 +95,10 @@ def test_a_gift_leaves_the_deal_alone():
     extra = gifted.hand - plain.hand
     assert extra[2, ACE] == abs(extra).sum() == 1
     assert (gifted.deck == plain.deck).all()
+
+
+def test_the_first_player_to_lead_alone_is_marked_once(table, play):
+    position = play(table("5 6", "7 8", "9 10"), "launch:5:1", "1", "bleed")
+    assert not any(position.marks(d.FIRST_LEAD, seat) for seat in range(3))
+    play(position, "launch:7:1", "0", "bleed", "launch:9:1", "0", "bleed")
+    assert [bool(position.marks(d.FIRST_LEAD, seat)) for seat in range(3)] == [False, False, True]

@@ -5,7 +5,6 @@ from .tactics import (
     Aggressor as Aggressor,
     Bluffer as Bluffer,
     Drafter as Drafter,
-    Forecaster as Forecaster,
     HoldBack as HoldBack,
     WallSaver as WallSaver,
 )

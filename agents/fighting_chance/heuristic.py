@@ -9,6 +9,7 @@ from balance.games.fighting_chance import (
     PASS,
     SEATS,
     SOLDIER,
+    SWAP_HANDS,
     USE_WALL,
     WALL,
     Rules,
@@ -20,6 +21,7 @@ from .judging import (
     COIN,
     best,
     first_of,
+    monk_can_wait,
     short_of_food,
     strongest_attack,
     sure_of,
@@ -36,7 +38,8 @@ RIVALRY = 0.05  # of two like hands, it takes the stronger rival's
 class Heuristic(bl.Agent):
     """Attacks the strongest rival that is unlikely to have a wall, always blocks, and swaps for the best hand.
 
-    It drafts monks, then food, and commits a monk before anything else.
+    It drafts monks, then food, and commits a monk before anything else. If the next event lies face up, it spends
+    a hand that it must swap, and holds back rather than let a monk's prize draw plague or forfeit aid.
     """
 
     wall_odds: float = bl.fraction(0.5, 0, 1, "the chance it gives each unknown card in a hand of being a wall")
@@ -63,7 +66,11 @@ class Heuristic(bl.Agent):
 
     def attack(self, view: State, rules: Rules, legal: bl.Array) -> int:
         choice = strongest_attack(legal)
-        if choice != bl.act(ATTACK_WITH, SOLDIER) or not bl.allowed(legal, PASS):
+        if not bl.allowed(legal, PASS) or (view.next_event == SWAP_HANDS and view.piece == self.seat):
+            return choice
+        if choice == bl.act(ATTACK_WITH, MONK) and monk_can_wait(view, rules):
+            return PASS
+        if choice != bl.act(ATTACK_WITH, SOLDIER):
             return choice
         if too_early(view, rules, self.late, 1):
             return PASS

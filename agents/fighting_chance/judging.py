@@ -4,14 +4,17 @@ import math
 
 import balance as bl
 from balance.games.fighting_chance import (
+    AID,
     ATTACK_WITH,
     CARDS,
     FOOD,
     MONK,
     NOTHING,
     PASS,
+    PLAGUE,
     SOLDIER,
     WALL,
+    EventTarget,
     Rules,
     State,
     is_in,
@@ -89,3 +92,18 @@ def short_of_food(view: State, rules: Rules, meals: int) -> bool:
 def too_early(view: State, rules: Rules, rounds: int, rivals: int) -> bool:
     """Whether the last `rounds` are still to come, and more than `rivals` other players are in."""
     return view.round <= rules.rounds - rounds and view.players - view.out - 1 > rivals
+
+
+def monk_can_wait(view: State, rules: Rules) -> bool:
+    """Whether one more civilian now would probably be undone by the event that lies face up."""
+    mine = view.score[view.seat]
+    if rules.event_target == EventTarget.DRAWER or view.round == rules.rounds or mine == 1:
+        return False
+    if view.next_event == PLAGUE:
+        return bool(0 < best_rival(view) - mine <= 2)
+    poorer = richer_by_two = 0
+    for seat in range(view.players):
+        if seat != view.seat and is_in(view, seat):
+            poorer += int(view.score[seat] < mine)
+            richer_by_two += int(view.score[seat] > mine + 1)
+    return view.next_event == AID and poorer == 0 and richer_by_two < view.players - view.out - 1

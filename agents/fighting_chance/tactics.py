@@ -1,25 +1,19 @@
-"""Partial bots for holding back, bluffing and the three proposed rules. Lay them over `heuristic`."""
+"""Partial bots for holding back, bluffing, drafting and optional walls. Lay them over `heuristic`."""
 
 import balance as bl
 from balance.games.fighting_chance import (
-    AID,
-    ATTACK_WITH,
     FOOD,
     KEEP_WALL,
     MONK,
     PASS,
-    PLAGUE,
     SOLDIER,
-    SWAP_HANDS,
     USE_WALL,
     WALL,
-    EventTarget,
     Rules,
     State,
-    is_in,
 )
 
-from .judging import best_rival, first_of, short_of_food, strongest_attack, too_early
+from .judging import first_of, short_of_food, strongest_attack, too_early
 
 
 class HoldBack(bl.Agent):
@@ -63,36 +57,6 @@ class Drafter(bl.Agent):
         if short_of_food(view, rules, self.meals):
             return first_of(legal, FOOD, MONK, SOLDIER, WALL)
         return first_of(legal, MONK, SOLDIER, WALL, FOOD)
-
-
-class Forecaster(bl.Agent):
-    """Under `open_events`, times its attacks by the event to come.
-
-    It spends cards that a swap may take, and keeps a monk back if a civilian more would draw plague or forfeit aid.
-    """
-
-    def attack(self, view: State, rules: Rules, legal: bl.Array) -> int | None:
-        if view.next_event == SWAP_HANDS and is_in(view, view.piece):
-            return strongest_attack(legal)
-        if view.hand[self.seat, MONK] and monk_can_wait(view, rules):
-            soldier = bl.act(ATTACK_WITH, SOLDIER)
-            return first_of(legal, soldier, PASS, soldier, legal[0])
-        return None
-
-
-def monk_can_wait(view: State, rules: Rules) -> bool:
-    """Whether one more civilian now would probably be undone by the event that lies face up."""
-    mine = view.score[view.seat]
-    if rules.event_target == EventTarget.DRAWER or view.round == rules.rounds or mine == 1:
-        return False
-    if view.next_event == PLAGUE:
-        return bool(0 < best_rival(view) - mine <= 2)
-    poorer = richer_by_two = 0
-    for seat in range(view.players):
-        if seat != view.seat and is_in(view, seat):
-            poorer += int(view.score[seat] < mine)
-            richer_by_two += int(view.score[seat] > mine + 1)
-    return view.next_event == AID and poorer == 0 and richer_by_two < view.players - view.out - 1
 
 
 class WallSaver(bl.Agent):

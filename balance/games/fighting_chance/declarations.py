@@ -86,6 +86,10 @@ ELIMINATIONS = game.measure("eliminations", "times in a game that a player goes 
 REVIVALS = game.measure("revivals", "times in a game that a player comes back")
 BLUFFS = game.measure("bluffs", "share of committed cards that are food, from a hand with something else", "share")
 OVERTURNED = game.measure("overturned", "share of last events that change who wins", "share")
+UPSETS = tuple(
+    int(game.measure(f"upsets_{name}", f"share of {name} events that change who is winning", "share"))
+    for name in EVENT_NAMES
+)
 TIE_BREAKS = game.measure("tie_breaks", "share of games that civilians alone don't decide", "share")
 SHARED_WINS = game.measure("shared_wins", "share of games whose win is shared", "share")
 

@@ -19,6 +19,7 @@ def turn_up_next(s: State, r: Rules) -> None:
 def draw_event(s: State, r: Rules) -> bool:
     """Draw an event and carry it out. Returns whether the drawer has been asked to swap."""
     event = s.next_event if r.open_events else bl.draw(s, d.EVENT_LUCK, s.events)
+    s.event = event
     bl.emit(s, d.HAPPENS, s.piece, a=event)
     swapping = event == SWAP_HANDS and is_in(s, s.piece)
     on_someone = r.event_target == EventTarget.RANK or is_in(s, s.piece)

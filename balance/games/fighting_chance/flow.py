@@ -69,16 +69,17 @@ def end_phase(s: State, r: Rules) -> bool:
     if s.laid:
         for seat in range(s.players):
             clear_commitment(s, seat)
-    if s.round == r.rounds:
-        s.about_to_win = best_of(s, still_in(s))
+    s.about_to_win = best_of(s, still_in(s))
     s.phase = EVENT
     return events.draw_event(s, r)
 
 
 def end_round(s: State, r: Rules) -> None:
     alone = s.out == s.players - 1
+    upset = int(best_of(s, still_in(s)) != s.about_to_win)
+    bl.tally(s, d.UPSETS[s.event], upset)
     if s.round == r.rounds:
-        bl.tally(s, d.OVERTURNED, int(best_of(s, still_in(s)) != s.about_to_win))
+        bl.tally(s, d.OVERTURNED, upset)
     if alone or s.round == r.rounds:
         end_game(s, still_in(s), d.LAST_STANDING if alone else d.LAST_EVENT)
         return

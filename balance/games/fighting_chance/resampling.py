@@ -27,7 +27,7 @@ def resample(s: State, r: Rules, seat: int) -> None:
     for other in range(s.players):
         if other != seat and s.laid >> other & 1:
             s.committed[other] = any_kind_held(s, other) if s.face_up[other] == NOTHING else s.face_up[other]
-    if s.phase == EVENT and s.round == r.rounds:
+    if s.phase == EVENT:
         s.about_to_win = best_of(s, still_in(s))
 
 

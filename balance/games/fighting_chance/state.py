@@ -29,6 +29,7 @@ class State(bl.State):
     laid: int = bl.public(bits=8)  # mask: has a committed card on the table
 
     events: bl.Array = bl.public(EVENTS, bits=8)  # still face down, in no order
+    event: int = bl.public(bits=8)  # the latest drawn
     next_event: int = bl.public(bits=8)  # face up under open_events, or NOTHING
 
     phase: int = bl.public(bits=8)
@@ -43,7 +44,7 @@ class State(bl.State):
     out: int = bl.public(bits=8)  # how many they are
     revived: int = bl.public(bits=8)  # mask: has come back at least once
     monks_played: bl.Array = bl.public(SEATS, bits=16)
-    about_to_win: int = bl.hidden(bits=8)  # mask: who led before the last event, for a measure
+    about_to_win: int = bl.hidden(bits=8)  # mask: who led before the latest event, for measures
 
 
 def is_in(s: State, seat: int) -> bool:

@@ -23,10 +23,12 @@ SHORT_GAME = {"calm_events": 1, "swap_events": 0, "aid_events": 0, "plague_event
         ("heuristic", "f", {"draft": 3, "draws": "fsw"}, "food"),
         ("heuristic+drafter", "f", {"draft": 3, "draws": "fsw"}, "soldier"),
         ("heuristic+drafter", "", {"draft": 3, "draws": "fsm"}, "food"),
-        ("heuristic+forecaster", "s", {"open_events": True, "events": "swap"}, "attack:soldier"),
-        ("heuristic+forecaster", "m", {"open_events": True, "events": "plague"}, "pass"),
-        ("heuristic+forecaster", "m", {"open_events": True, "events": "aid"}, "pass"),
-        ("heuristic+forecaster", "m", {"open_events": True, "events": "calm"}, "attack:monk"),
+        ("heuristic", "s", {"open_events": True, "events": "swap"}, "attack:soldier"),
+        ("heuristic", "s", {"events": "swap"}, "pass"),
+        ("heuristic", "m", {"events": "plague"}, "attack:monk"),
+        ("heuristic", "m", {"open_events": True, "events": "plague"}, "pass"),
+        ("heuristic", "m", {"open_events": True, "events": "aid"}, "pass"),
+        ("heuristic", "m", {"open_events": True, "events": "calm"}, "attack:monk"),
     ],
 )
 def test_first_moves(table, says, agent, hand, rules, move):

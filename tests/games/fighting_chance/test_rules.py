@@ -268,6 +268,13 @@ def test_a_last_event_that_changes_the_winner_is_counted(table, play):
     assert (position.shares, position.tallied(d.OVERTURNED)) == ([0, 1], 1)
 
 
+@pytest.mark.parametrize(("event", "upsets"), [("aid", [0, 0, 1, 0, 0, 0]), ("reverse", [0] * 6)])
+def test_an_early_event_that_changes_who_is_winning_is_an_upset(table, play, event, upsets):
+    position = play(table("w", "ww", civilians=[3, 2], events=event), "pass pass")
+    assert [position.tallied(measure) for measure in d.UPSETS] == upsets
+    assert position.tallied(d.OVERTURNED) == 0
+
+
 def test_gifts():
     position = bl.Position("fighting-chance", gifts={0: "civilian", 1: "monk"}, script={d.DRAW_LUCK: [FOOD] * 4})
     assert (civilians(position), position.state.hand[1, MONK], position.state.deck[MONK]) == ([5, 4, 4, 4], 1, 3)

@@ -10,7 +10,7 @@ from balance.games.fighting_chance import DRAW_LUCK, EVENT_LUCK, game
 from balance.games.fighting_chance.rules import CARD_NAMES, EVENT_NAMES
 
 FIELDS = [name for name in vars(game.state) if not name.startswith("_")]
-AGENTS = ["random", *game.pool, "heuristic+bluffer+drafter+forecaster+wall-saver", "aggressor"]
+AGENTS = ["random", *game.pool, "heuristic+bluffer+drafter+wall-saver", "aggressor"]
 
 
 @st.composite

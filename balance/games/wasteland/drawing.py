@@ -12,6 +12,8 @@ from .state import BASE, GONE, HORDE, PARTY, PIECES, UNFINISHED, ZOMBIES, Layer,
 _TERRAIN_COLOURS = ("#a5c8f0", "#7fa9de", "#a9c9c0", "#8fbf8f", "#d3e8b8", "#e2e2e2", "#a39a92", "#c9bfb3", "#f5e9c8")
 _OWNER_COLOURS = ("#0060a0", "#c85000", "#007a58", "#a83c80", "#8a6a00", "#5a3ca0", "#202020")
 _MARKERS = {BASE: "s", PARTY: "o", HORDE: "h"}
+_KEYS = {BASE: "base, with its seat", PARTY: "party, with its size", HORDE: "horde, with its size"}
+_BRIDGE_COLOUR = "#6b4a2b"
 
 
 def _pieces(s: State) -> list[tuple[int, int, int, int]]:
@@ -69,7 +71,7 @@ def _draw_land(s: State, r: Rules, axes: Any) -> None:
         corners = [x - 0.5, x + 0.5, x + 0.5, x - 0.5], [y - 0.5, y - 0.5, y + 0.5, y + 0.5]
         axes.fill(*corners, facecolor=colour, edgecolor="#b09000" if hatch else "white", linewidth=0.5, hatch=hatch)
         if _is_bridge(s, tile):
-            axes.plot([x - 0.35, x + 0.35], [y, y], color="#6b4a2b", linewidth=3)
+            axes.plot([x - 0.35, x + 0.35], [y, y], color=_BRIDGE_COLOUR, linewidth=3)
     axes.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5), aspect="equal")
     axes.set_xticks(range(width), [tile_name(x)[0] for x in range(width)])
     axes.set_yticks(range(height), [str(row + 1) for row in range(height)])
@@ -80,9 +82,11 @@ def _draw_legend(s: State, axes: Any) -> None:
     keys = [(name, "s", _TERRAIN_COLOURS[kind]) for kind, name in enumerate(t.TERRAINS) if kind in s.terrain]
     keys += [(f"seat {seat}, score {s.score[seat]}", "o", _OWNER_COLOURS[seat]) for seat in range(s.players)]
     shown = sorted({max(kind, BASE - 1) for _, _, kind, _ in _pieces(s)})
-    keys += [(PIECES[kind] if kind >= BASE else "building", _MARKERS.get(kind, "^"), "#606060") for kind in shown]
+    keys += [(_KEYS.get(kind, "building"), _MARKERS.get(kind, "^"), "#606060") for kind in shown]
     for label, marker, colour in keys:
         axes.plot([], [], marker, color=colour, label=label)
+    if any(_is_bridge(s, tile) for tile in range(SIDE * SIDE)):
+        axes.plot([], [], color=_BRIDGE_COLOUR, linewidth=3, label="bridge")
     if s.layers[Layer.RADIATION].any():
         axes.plot([], [], "x", color="#b09000", label="radiation (hatched)")
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize="small")
@@ -92,6 +96,7 @@ def _draw_legend(s: State, axes: Any) -> None:
 def picture(s: State, r: Rules, axes: Any) -> None:
     _draw_land(s, r, axes)
     stacked: defaultdict[int, int] = defaultdict(int)
+    standing, drawn = Counter(tile for _, _, kind, tile in _pieces(s) if kind >= BASE), Counter[int]()
     for owner, piece, kind, tile in _pieces(s):
         y, x = divmod(tile, SIDE)
         style = {"color": _OWNER_COLOURS[owner], "markeredgecolor": "white", "markeredgewidth": 0.5}
@@ -100,7 +105,9 @@ def picture(s: State, r: Rules, axes: Any) -> None:
             stacked[tile] += 1
             axes.plot(x - 0.3 + place % 2 * 0.6, y - 0.3 + place // 2 * 0.6, "^", markersize=7, zorder=4, **style)
         else:
-            axes.plot(x, y, _MARKERS[kind], markersize=14, **style)
+            across = x - 0.5 + (drawn[tile] + 0.5) / standing[tile]  # those on one tile stand side by side
+            drawn[tile] += 1
+            axes.plot(across, y, _MARKERS[kind], markersize=14 if standing[tile] == 1 else 11, **style)
             label = owner if kind == BASE else s.crew[owner, piece]
-            axes.text(x, y, str(label), color="white", ha="center", va="center", fontsize=7)
+            axes.text(across, y, str(label), color="white", ha="center", va="center", fontsize=7)
     _draw_legend(s, axes)

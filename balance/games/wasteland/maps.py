@@ -53,7 +53,8 @@ def _letters(grid: Sequence[Sequence[Any]], origin: str) -> str:
         for column, word in enumerate(words):
             if word.lower() not in _LETTER:
                 fault = f"{word[:30]!r} is no terrain" if word else "the cell is empty"
-                raise bl.BadInput(f"{origin}, row {row + 1}, column {column + 1}: {fault}.\nGive one of {KEY}.")
+                place = f"row {row + 1}, column {column + 1} of the grid"
+                raise bl.BadInput(f"{origin}, {place}: {fault}.\nGive one of {KEY}.")
         rows.append("".join(_LETTER[word.lower()] for word in words))
     return "/".join(rows)
 

@@ -48,7 +48,7 @@ def allow_parties(s: State, r: Rules) -> None:
             bl.allow(s, bl.act(d.FORM_PARTY, piece), volunteers(s, piece) > 0)
         elif s.kind[seat, piece] == PARTY and pieces.siege_of(s, seat, piece) < 0:
             bl.allow(s, bl.act(d.DISBAND, piece), s.owned[seat, BASE] > 0 and s.flags[seat, piece] & NEW == 0)
-            if s.activities:
+            if s.activities and s.hands:
                 bl.allow(s, bl.act(d.MOVE, piece), s.flags[seat, piece] & MOVED == 0 and can_step(s, piece))
                 allow_attacks(s, piece)
 

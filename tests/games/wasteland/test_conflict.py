@@ -28,6 +28,17 @@ def test_forming_and_disbanding_are_free_but_once_a_turn(rich):
     assert (position.state.activities, position.moves) == (1, ["1"])
 
 
+def test_a_party_neither_moves_nor_attacks_once_everyone_has_worked(raid):
+    position = raid(size=1, start_survivors=4)
+    position.put(0, t.FARM, "A2")
+    position.skip(2).do("work:farm:3")
+    position.draw()
+    assert position.starting("move")
+    assert position.starting("attack")
+    position.do("gather:grass:2")
+    assert (position.state.activities, position.starting("move"), position.starting("attack")) == (1, [], [])
+
+
 def destinations(position):
     position.draw().do("form_party:0", "3", "move:1")
     return set(position.moves)

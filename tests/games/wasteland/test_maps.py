@@ -2,9 +2,11 @@ from collections import Counter
 
 import pytest
 from matplotlib.figure import Figure
+from openpyxl import Workbook
 
 import balance as bl
 from balance.games.wasteland import declarations as d, drawing, game, land, tables as t
+from balance.games.wasteland.maps import SIDE
 from balance.games.wasteland.state import PARTY
 
 MAP = game.schema.rules["map"]
@@ -44,8 +46,8 @@ def test_bases_are_three_apart_or_as_far_as_can_be(table):
     ("rules", "words"),
     [
         ({"map": "GGG/VVV"}, "only 3 tiles"),
-        ({"map": "GGG/GXG"}, "row 2, column 2: 'X'"),
-        ({"map": "GGG/GG"}, "row 2, column 3: the cell is empty"),
+        ({"map": "GGG/GXG"}, "row 2, column 2 of the grid: 'X'"),
+        ({"map": "GGG/GG"}, "row 2, column 3 of the grid: the cell is empty"),
         ({"map": "G" * 17}, "17 columns"),
         ({"map": "randum"}, "random, laid"),
         ({"town.tiles": 83}, "195 tiles"),
@@ -64,8 +66,29 @@ def test_a_file_of_letters_or_names_becomes_its_letters(tmp_path, name, gap):
     path.write_text("Grass, b ,river\nW,town,LAKE\n".replace(",", gap))
     assert MAP.parse(str(path)) == MAP.parse(path) == MAP.parse("GBV/WBL") == "GBV/WBL"
     path.write_text("G,G\nG,desert\n".replace(",", gap))
-    with pytest.raises(bl.BadInput, match="row 2, column 2: 'desert'"):
+    with pytest.raises(bl.BadInput, match="row 2, column 2 of the grid: 'desert'"):
         MAP.parse(path)
+
+
+def test_a_workbook_map_may_have_a_title_and_numbered_margins(tmp_path):
+    book = Workbook()
+    for row in (["Our valley"], [], [None, *"ABC"], [1, "Grass", "b", "river"], [2, "W", "town", "LAKE"], [3, *"GGG"]):
+        book.active.append(row)
+    book.save(tmp_path / "map.xlsx")
+    terrain = bl.Position(game, {"map": str(tmp_path / "map.xlsx"), "players": 2}).state.terrain
+    assert [*terrain[:3], *terrain[SIDE : SIDE + 3]] == [t.GRASS, t.TOWN, t.RIVER, t.WOODS, t.TOWN, t.LAKE]
+    book.active["C5"] = "desert"
+    book.save(tmp_path / "map.xlsx")
+    with pytest.raises(bl.BadInput, match="row 2, column 2 of the grid: 'desert'"):
+        MAP.parse(tmp_path / "map.xlsx")
+
+
+def test_pieces_on_one_tile_do_not_hide_each_other(table):
+    position = table()
+    position.put(1, PARTY, "B2", 2)
+    axes = Figure().subplots()
+    drawing.picture(position.state, position.rules, axes)
+    assert [text.get_position() for text in axes.texts] == [(0.75, 1), (6, 1), (1.25, 1)]
 
 
 def test_the_decks_are_the_designers():

@@ -12,10 +12,12 @@ class Mind(bl.Agent):
     most_survivors: int = bl.number(2000, 0, 2000, "size at which it stops looking for survivors")
     reserve: float = bl.fraction(1.0, 0.0, 4.0, "turns of food and water that it keeps in hand")
     overgrow_from: int = bl.number(2000, 0, 2000, "size from which it outgrows its supplies, if a shortage kills one")
+    reckless: bool = bl.flag(False, "whether it outgrows its supplies even if all who go short die")
     buying: float = bl.fraction(0.3, 0.0, 3.0, "what a resource is worth when it is missing from the price of a point")
     trading: float = bl.fraction(0.7, 0.0, 4.0, "how keen it is to propose trades; below 1, only in need")
     margin: float = bl.fraction(1.1, 0.5, 3.0, "what it must gain for each unit that it gives, to accept a trade")
     raiding: float = bl.fraction(0.0, 0.0, 1.0, "share of its idle survivors that it sends raiding")
+    raid_from: int = bl.number(0, 0, 2000, "survivors that it must have before it sends out a party")
     odds: float = bl.fraction(1.0, 0.2, 4.0, "attackers that it wants for each defender")
 
     worth: bl.Array = bl.memory(GOODS, real=True)  # of one more of each resource, in food

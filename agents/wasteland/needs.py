@@ -9,11 +9,12 @@ from .mind import Mind
 
 URGENT, SPARE = 6.0, 0.15
 HAND = 3.0  # about what a survivor gathers in a turn
+WORKSHOP_SUPPLIES = 15  # survivors whose tools and weapons one workshop can make
 HORIZON = 8  # the most turns in which a building must repay its cost
 
 
 def overgrows(me: Mind, v: State, r: Rules) -> bool:
-    return bool(r.shortage_deaths == Shortage.ONE and v.survivors[me.seat] >= me.overgrow_from)
+    return bool((r.shortage_deaths == Shortage.ONE or me.reckless) and v.survivors[me.seat] >= me.overgrow_from)
 
 
 def to_keep(me: Mind, v: State, good: int, mouths: int) -> int:
@@ -72,7 +73,11 @@ def turn_gain(me: Mind, v: State, r: Rules, kind: int) -> float:
             gain += made * lasting_worth(me, v, r, good) * (0.5 if kind == t.WORKSHOP else 1.0)
     workers = r.buildings[kind, t.WORKERS]
     if workers:
-        gain = max(0.0, gain - HAND) * min(workers, v.survivors[me.seat] // 3) / (1 + v.owned[me.seat, kind])
+        hand = HAND * (lasting_worth(me, v, r, t.FOOD) if kind < t.FARM else 1.0)
+        gain = max(0.0, gain - hand) * min(workers, v.survivors[me.seat] // 3)
+        gain /= 1 if kind == t.WATCHTOWER else 1 + v.owned[me.seat, kind]  # information is what holds back buying
+    if kind == t.WORKSHOP and v.owned[me.seat, kind] > v.survivors[me.seat] // WORKSHOP_SUPPLIES:
+        return 0.0
     if kind == t.RADIO and v.survivors[me.seat] < me.most_survivors:
         gain += r.food_per_recruit * (0.5 + v.survivors[me.seat] / 10)
     if kind == t.WATCHTOWER and v.owned[me.seat, kind] == 0:
@@ -124,7 +129,7 @@ def appraise(me: Mind, v: State, r: Rules) -> None:
             worth += me.buying * (1.0 if r.point_payment == Payment.ALL else 4 / r.price[good])
         me.worth[good] = worth
     me.worth[t.MEDICINE] += 1.0 if 2 * v.stock[seat, t.MEDICINE] < mouths else 0.0
-    me.worth[t.WEAPONS] += 2 * me.raiding
+    me.worth[t.WEAPONS] += 2 * me.raiding if v.stock[seat, t.WEAPONS] < me.raiding * mouths else 0.0
     me.worth[t.FOOD] += 1.2 if mouths < me.most_survivors and v.stock[seat, t.FOOD] < 4 * mouths + 12 else 0.0
     if not overgrows(me, v, r):
         me.worth[t.WATER] += 1.0 if v.stock[seat, t.WATER] < 3 * (mouths - me.income[t.WATER]) else 0.0

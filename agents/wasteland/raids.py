@@ -60,7 +60,8 @@ def raid(me: Mind, v: State, legal: bl.Array) -> int:
         kind, piece = bl.kind(option), bl.arg(option)
         if kind == d.FORM_PARTY and v.owned[me.seat, PARTY] == 0 and v.activities > 1:
             size = party_size(me, v)
-            if size >= SMALLEST_PARTY and pick_goal(me, v, size, v.tile[me.seat, piece]):
+            ready = size >= SMALLEST_PARTY and v.survivors[me.seat] >= me.raid_from
+            if ready and pick_goal(me, v, size, v.tile[me.seat, piece]):
                 return option
         elif kind in (d.MOVE, d.DISBAND):
             force = v.crew[me.seat, piece]

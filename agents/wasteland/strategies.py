@@ -67,9 +67,10 @@ class Trader(Planner):
 
 
 class Raider(Planner):
-    """Marches most of its people on the richest base or building that it can beat, and takes it."""
+    """Grows to 18, then marches most of its people on the richest base or building that it can beat, and takes it."""
 
     raiding = _default("raiding", 0.8)
+    raid_from = _default("raid_from", 18)
 
 
 class Settler(Planner):

@@ -56,7 +56,13 @@ def test_a_farm_goes_among_the_most_grass(rich):
 
 
 @pytest.mark.parametrize(
-    ("agent", "deaths", "grows"), [("grower", "one", 0), ("overgrower", "one", 1), ("overgrower", "unfed", 0)]
+    ("agent", "deaths", "grows"),
+    [
+        ("grower", "one", 0),
+        ("overgrower", "one", 1),
+        ("overgrower", "unfed", 0),
+        ("overgrower(reckless=true)", "unfed", 1),
+    ],
 )
 def test_only_the_overgrower_recruits_more_than_it_has_water_for(table, agent, deaths, grows):
     position = table(agents=agent, shortage_deaths=deaths, start_stock="3-30-0-0-0-0-0-0").draw()
@@ -77,6 +83,25 @@ def test_the_raider_attacks_the_weak_and_spares_the_strong(rich):
         position = rich(agents="raider(building=0,buying=0,most_survivors=0)", start_survivors=defenders)
         position.put(0, PARTY, "F2", 4)
         assert position.draw().said.startswith("attack:base") == attacks
+
+
+@pytest.mark.parametrize(("survivors", "sets_out"), [(6, False), (18, True)])
+def test_the_raider_grows_before_it_sets_out(rich, survivors, sets_out):
+    position = rich(agents="raider(building=0,buying=0,odds=0.2)", start_survivors=survivors).draw()
+    assert position.said.startswith("form_party") == sets_out
+
+
+@pytest.mark.parametrize(("weapons", "work"), [(0, "make_weapons:1"), (9, "pass")])
+def test_the_raider_makes_no_more_weapons_than_it_can_carry(table, weapons, work):
+    position = table(agents="raider(building=0,buying=0)", start_survivors=6, start_stock=f"40-30-9-9-9-9-{weapons}-9")
+    position.put(0, t.WORKSHOP, "B2")
+    assert position.skip(2).said == work
+
+
+def test_a_buyer_does_not_spend_its_information_on_a_second_workshop(table):
+    position = table(agents="buyer", start_survivors=9, start_stock="200-200-20-20-20-6-6-4")
+    position.put(0, t.WORKSHOP, "B2")
+    assert position.draw().said == "buy_point:all"
 
 
 def test_a_bot_trades_its_surplus_for_water_and_refuses_to_go_short(table):

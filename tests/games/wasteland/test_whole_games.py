@@ -53,7 +53,7 @@ def test_every_survivor_and_resource_is_accounted_for(seed):
 
 def test_the_golden_playthrough():
     rules = {"players": 3, "max_rounds": 6, "map": "GGWWVBBB/GBWSVBBB/GGRAVBWM/BBBLVBGG/BBBBVBWB/BWGBBBBB"}
-    text = bl.replay(game, rules=rules, agents="heuristic,raider,trader", seed=2, jit=False).text
+    text = bl.replay(game, rules=rules, agents="heuristic,raider(raid_from=0),trader", seed=2, jit=False).text
     assert text.strip() == Path(__file__).with_name("golden.txt").read_text().strip()
 
 

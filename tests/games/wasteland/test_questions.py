@@ -1,0 +1,23 @@
+"""The designer's questions, and verdicts that follow the rules."""
+
+import balance as bl
+
+IDS = ["cooperate", "scavenge", "endings", "points", "overgrowth", "map", "buildings", "dice", "hazards"]
+
+
+def first_part(question, games, **rules):
+    return bl.ask("wasteland", question, games=games, rules=rules).data["answers"][0]["parts"][0]
+
+
+def test_every_question_is_there():
+    assert [row["id"] for row in bl.questions("wasteland").data["questions"]] == IDS
+
+
+def test_overgrowth_stops_paying_when_all_who_go_short_die():
+    found = [first_part("overgrowth", 200, shortage_deaths=deaths)["verdict"] for deaths in ("one", "unfed")]
+    assert found == ["yes", "no"]
+
+
+def test_large_attacks_lose_their_edge_with_no_more_dice_than_the_defence():
+    found = [first_part("dice", 500, attack_dice=dice)["cases"][-1]["verdict"] for dice in (4, 2)]
+    assert found == ["yes", "no"]

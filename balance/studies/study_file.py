@@ -75,7 +75,7 @@ def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
     stored = study.model_dump(exclude_none=True) | {"game": game_beside(file, study.game), "vary": dotted(study.vary)}
     if study.agents is not None:
         stored["agents"] = agents_beside(file, study.agents)
-    stored |= {key: file.parent / stored[key] for key in ("cards", "mapping") if stored.get(key)}
+    stored |= {key: file.parent / str(stored[key]) for key in ("cards", "mapping") if stored.get(key)}
     chosen = {name: value for name, value in given.items() if value not in (None, (), [], {})}
     if chosen.keys() & {"games", "precision"}:
         stored |= {"games": None, "precision": None}

@@ -130,8 +130,8 @@ def _wrapped(code: Code) -> bytes:
 
 
 def unwrapped(name: str, parcel: bytes) -> Code:
-    code: Code
-    code, agent, orders = pickle.loads(zlib.decompress(parcel))
+    contents: tuple[Code, Any, dict[type, list[str]]] = pickle.loads(zlib.decompress(parcel))
+    code, agent, orders = contents
     for base, order in orders.items():
         for field in order if [known for known in vars(base) if known in order] != order else []:
             value = vars(base)[field]

@@ -45,7 +45,8 @@ def _claim(part: Part) -> str:
     }
     split = ". ".join(f"{sentence_case(verdict)} for {_names(labels)}" for verdict, labels in groups.items() if labels)
     opening = {"depends": f"It depends on {part.get('depends_on')}. {split}", "too close to call": split}
-    lead = opening.get(part["verdict"], f"{sentence_case(part['verdict'])}, in all {len(rows)} cases")
+    every = "both" if len(rows) == 2 else f"all {len(rows)}"
+    lead = opening.get(part["verdict"], f"{sentence_case(part['verdict'])}, in {every} cases")
     sign = {"above": 1, "below": -1}.get(part["test"])
     sizes = [triple(row["difference"]).value for row in rows]
     known = [place for place, size in enumerate(sizes) if size == size] or [0]

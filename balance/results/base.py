@@ -59,6 +59,10 @@ class Result:
         self._data = dict(data)
         self.folder = folder or Folder(None)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the data, and not the folder or any kept games."""
+        return type(self), (self.data,)
+
     def page(self) -> Page:
         raise NotImplementedError
 

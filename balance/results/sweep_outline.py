@@ -13,6 +13,7 @@ from balance.results.names import (
     figure_text,
     figure_unit,
     figures,
+    listed,
     member_text,
     sentence_case,
     settings_text,
@@ -35,10 +36,6 @@ class Line:
     @property
     def label(self) -> str:
         return value_text(*self.vary.values()) if len(self.vary) == 1 else settings_text(self.vary)
-
-
-def _listed(parts: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 
 class Outline:
@@ -118,7 +115,7 @@ class Outline:
         parts += [f"too close to call at {unclear:,}"] if unclear else []
         return (
             f"{self.subject} runs from {least} to {most} as {self.varying}. "
-            f"It is {there} under {base}; of the {len(self.others):,} other settings, it is {_listed(parts)}."
+            f"It is {there} under {base}; of the {len(self.others):,} other settings, it is {listed(parts)}."
         )
 
     def _extremes(self) -> str:

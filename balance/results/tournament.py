@@ -1,18 +1,14 @@
 """The result of `tournament`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from balance.report import Cell, Column, HeatMap, Intervals, Page, Section, Table, Unit, Value
 from balance.results import sections
 from balance.results.base import Result, Row, triple
-from balance.results.names import amount
+from balance.results.names import amount, listed
 
 FOR_THESE = "All of this holds among these strategies only. One that isn't listed may beat them all."
 MOST_CYCLES = 3
-
-
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 class TournamentResult(Result):
@@ -69,7 +65,7 @@ class TournamentResult(Result):
                 f"Players would settle on {mix[0]['agent']}: against a table of it, no other strategy was found to do "
                 "better. It wasn't shown to be the best against every table."
             )
-        shares = _listed([f"{r['agent']} {r['share']['value']:.0%}" for r in mix if r["share"]["value"] >= 0.005])
+        shares = listed([f"{r['agent']} {r['share']['value']:.0%}" for r in mix if r["share"]["value"] >= 0.005])
         rough = not all(triple(row["share"]).high - triple(row["share"]).low < 0.2 for row in mix)
         return f"No strategy was shown to dominate. The stable mix is {shares}" + (
             ", though these games leave its shares very uncertain." if rough else "."
@@ -86,7 +82,7 @@ class TournamentResult(Result):
         names = self._data["dominated"]
         if not names or self._data["dominant"]:
             return ""
-        return f"Never worth playing, since another does better against every table: {_listed(names)}."
+        return f"Never worth playing, since another does better against every table: {listed(names)}."
 
     def _overall(self) -> Section:
         rows, leader = sorted(self._rows("agents"), key=lambda row: -row["utility"]["value"]), self._data["leader"]
@@ -97,7 +93,7 @@ class TournamentResult(Result):
             f"{leader['agent']} did best; on fresh deals its {self._payoff} was "
             f"{amount(triple(leader['utility']), self._unit)}."
         )
-        text += f" It can't be told apart from {_listed(leader['tied'])}." if leader["tied"] else ""
+        text += f" It can't be told apart from {listed(leader['tied'])}." if leader["tied"] else ""
         title, fair = "Against a random field", 1 / self.about["players"] if self._by_wins else None
         chart = Intervals(
             "agents",

@@ -25,7 +25,7 @@ def test_the_gates_example_passes(cli):
     assert all(Path(name).exists() for name in ("balance.baseline.json", "junit.xml", "summary.md"))
 
 
-def test_the_notebook_pages_session():
+def test_the_notebook_pages_example():
     failed, tried = doctest.testfile(str(HOW_TO / "analyse-in-a-notebook.md"), module_relative=False, encoding="utf-8")
     assert tried > 0
     assert failed == 0

@@ -53,7 +53,7 @@ def test_the_notebook_cell():
     assert names["result"].figure("agent.heuristic")[1] > 0.5
 
 
-def test_the_references_session():
+def test_the_references_example():
     failed, tried = doctest.testfile(str(DOCS / "writing-games.md"), module_relative=False, encoding="utf-8")
     assert tried > 0
     assert failed == 0

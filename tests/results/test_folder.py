@@ -1,4 +1,5 @@
 import json
+import pickle
 import shutil
 import subprocess
 import sys
@@ -77,3 +78,7 @@ def test_a_newer_format_is_refused(folder):
     (folder / "manifest.json").write_text(json.dumps(manifest | {"format": 2}))
     with pytest.raises(bl.BadInput, match="newer"):
         bl.load(folder)
+
+
+def test_a_result_survives_pickling(original):
+    assert pickle.loads(pickle.dumps(original)).data == original.data

@@ -36,7 +36,8 @@ class Trial(Strict):
         for other in filter(None, others):
             given = {name: getattr(other, name) for name in Trial.model_fields if name in other.model_fields_set}
             keys |= given | {"rules": dotted(keys.get("rules", {})) | dotted(other.rules)}
-        return Trial(**keys | {"rules": dotted(keys.get("rules", {}))})
+        keys["rules"] = dotted(keys.get("rules", {}))
+        return Trial(**keys)
 
 
 class Limit(Trial):

@@ -16,7 +16,7 @@ class Adapt:
     least: the figure that is lowest at the best setting. Without it, no setting is called the best.
     floors: {figure: value} that the best setting must reach.
     landmarks: {rule: {value: what it is}}, settings such as a control that are always fitted in full.
-    habits: {what it is: an action as `--force` takes it}, whose cost to one player is reported.
+    habits: {what it is: actions as `value --force` takes them}, whose cost to one player is reported.
     """
 
     agents: Sequence[str] = ()

@@ -35,7 +35,7 @@ game = bl.Game(
         least="spread.bid_rank",
         floors={"mean_bid": 1},
         landmarks={"piles": {"5-3-3-1": "first playtest", "6-4-4-2": "printed", "4-4-4-4": "control"}},
-        habits={"never bidding": "bid=0"},
+        habits={"never bidding": "bid=0,raise=stop"},
     ),
     cards={
         **{f"{colour}_{value}": f"{colour}_cards.{value}" for colour in ("food", "weapon") for value in (1, 2, 3)},

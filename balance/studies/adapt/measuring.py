@@ -1,7 +1,7 @@
 """Adapting to some settings, and measuring the fitted bots on deals that no fit has seen."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,12 @@ import numpy as np
 from balance import stats
 from balance.engine.job import Mix, Player
 from balance.engine.mixed import Mixed
-from balance.engine.restrictions import Restriction
 from balance.engine.totals import Totals
 from balance.studies.adapt.fitting import self_play
 from balance.studies.adapt.members import Arena, Fit, Population
 from balance.studies.adapt.replies import best_reply, gain
 from balance.studies.adapt.tasks import Task, together
+from balance.studies.changes import Change
 from balance.studies.figures import summary
 from balance.studies.lab import Lab
 
@@ -67,10 +67,10 @@ def reply_gain(lab: Lab, adapted: Adapted) -> Task[dict[str, Any]]:
 
 def habit_gain(lab: Lab, adapted: Adapted, action: str) -> Task[stats.Estimate]:
     """What one player gains by being forced into an action. Each fit counts once, so fitting noise is included."""
-    forced, gains = (Restriction.parse(adapted.arena.rules.game, action, force=True),), []
+    game, habit, gains = adapted.arena.rules.game, Change("force", action), []
     for number, fit in enumerate(adapted.fits):
         mixes = [population.mix() for population in fit]
-        habits = [Mix(tuple(replace(p, restrictions=forced) for p in mix.players), mix.weights) for mix in mixes]
+        habits = [Mix(tuple(habit.applied(game, p) for p in mix.players), mix.weights) for mix in mixes]
         games, seed = adapted.fit_games // 2 // len(adapted.fits), lab.setting.fresh_seed(f"habit {number}")
         gains.append((yield from gain(adapted.arena, fit, habits, games, seed)))
     return stats.mean([g.value for g in gains], np.ones(len(gains)))

@@ -7,12 +7,12 @@ from typing import Any, TypedDict
 from balance.engine import limits
 from balance.engine.agent import agent_schema
 from balance.engine.job import Player
-from balance.engine.restrictions import Restriction
 from balance.engine.rules import checked
 from balance.engine.search.agent import Search
 from balance.errors import BadInput, unknown
 from balance.studies.adapt.fitting import REPLIES
 from balance.studies.adapt.members import Arena, Member
+from balance.studies.changes import Change
 from balance.studies.figures import checked_figure
 from balance.studies.grid import Factors
 from balance.studies.quantities import game_count, whole_number
@@ -96,7 +96,7 @@ class Plan:
             raise BadInput(f"--adapt takes up to {MAX_POINTS} points, and this sweep has more. Vary fewer values.")
         game = self.factors.setting.game
         for text in game.adapt.habits.values():
-            Restriction.parse(game, text, force=True)
+            Change("force", text).applied(game, Player(self.factors.setting.all_rounder))
         for point in [*points, reference]:
             self.landmark(point)
             _check_arena(self.arena(point))

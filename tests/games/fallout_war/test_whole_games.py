@@ -73,3 +73,11 @@ def test_golden_playthrough():
 def test_equal_bots_favour_no_seat():
     """The rules treat the seats alike, so a gap would be a tie that a bot breaks by seat."""
     assert bl.run("fallout-war", games=40_000).figure("spread.seat").low == 0
+
+
+@pytest.mark.parametrize("auction", ["sealed", "open"])
+def test_the_habit_of_never_bidding_binds_in_either_auction(auction):
+    force = [f"{seat}:{action}" for seat in range(4) for action in game.adapt.habits["never bidding"].split(",")]
+    told = bl.replay("fallout-war", rules={"auction": auction}, agents="random", force=force, moves=True, jit=False)
+    choices = [line.split(", ")[1] for line in told.data["lines"] if ", bid: " in line or ", raise: " in line]
+    assert set(choices) == {"bid: 0." if auction == "sealed" else "raise: stop."}

@@ -32,19 +32,23 @@ def _claim_again(bench: Bench, conditions: Conditions, part: Part, cases: Sequen
     return HOLDS if decided and all(before == after for before, after in decided) else UNRESOLVED
 
 
-def _choice_again(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial], found: Found) -> str:
-    """The winner meets the nearest options that it beat, and the rules as they stand."""
+def _rematch(part: Part, cases: Sequence[Trial], found: Found) -> list[Trial]:
+    """The winner, then the rules as they stand and the nearest options that it beat. Empty if it has no rival."""
     sign = 1 if part.best == "highest" else -1
     beaten = [row for row in found["cases"] if row["case"] not in (found["best"], *found["tied"])]
     beaten = [row for row in beaten if row["within_limits"] is not False and row["value"]["value"] is not None]
     beaten.sort(key=lambda row: (row["case"] != found["standing"], -sign * row["value"]["value"]))
     by_label = {case.label: case for case in cases}
     rivals = [by_label[row["case"]] for row in beaten[: FINALISTS - 2] if row["case"] in by_label]
-    if found["best"] not in by_label or not rivals:
+    return [by_label[found["best"]], *rivals] if found["best"] in by_label and rivals else []
+
+
+def _choice_again(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial], found: Found) -> str:
+    if not (entrants := _rematch(part, cases, found)):
         return UNRESOLVED
-    contest = Contest(bench, conditions, part, [by_label[found["best"]], *rivals])
-    level = 1 - 0.05 / len(rivals)
-    others = [place for place in range(1, len(rivals) + 1) if contest.within_limits(place) is not False]
+    contest = Contest(bench, conditions, part, entrants)
+    level = 1 - 0.05 / (len(entrants) - 1)
+    others = [place for place in range(1, len(entrants)) if contest.within_limits(place) is not False]
     if contest.within_limits(0) is False or any(contest.beats(contest.readings[p], 0, level) for p in others):
         return FLIPS
     return UNRESOLVED if contest.tied_with(0) else HOLDS
@@ -92,7 +96,10 @@ class Stress:
     def with_other_assumptions(self, part: Part, found: Found) -> tuple[str, dict[str, Any] | None]:
         """The outcome over all the sets, and the first set under which the verdict flips."""
         usual = self.conditions.of(part)
-        trials = [trial for case in playable(part, usual)[0] for trial in trials_of(part, case)]
+        cases = playable(part, usual)[0]
+        if found["verdict"] == BEST:  # options that aren't played again pin no rule
+            cases = _rematch(part, cases, found) or cases
+        trials = [trial for case in cases for trial in trials_of(part, case)]
         keep = {name.split(".")[0] for trial in trials for name in trial.rules} | {n for t in trials for n in t.rules}
         setting, outcomes = usual.setting, set()
         for number, changes in enumerate(plausible(setting.rules, ASSUMED_SETS, setting.seed, keep)):

@@ -19,6 +19,7 @@ from balance.studies.cluster.parcels import check_versions, versions
 CONNECT_SECONDS = 5.0  # for the scheduler to answer, and again for it to have a worker
 PATIENCE_SECONDS = 60.0  # for local processes to start, and for lost workers to be replaced
 POLL_SECONDS = 0.1
+HUSHED = ("distributed", "distributed.client", "asyncio")  # loggers: every failure gets a line of our own
 
 
 class Connection:
@@ -30,14 +31,15 @@ class Connection:
         self._news = threading.Event()
         self._counted = self._manned = time.monotonic()
         self._wait = PATIENCE_SECONDS if local else CONNECT_SECONDS
-        self._log = logging.getLogger("distributed")
-        self._log_level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)  # every failure gets a line of our own
+        self._fetch_seconds = 2.0
+        self._levels = {log: log.level for log in map(logging.getLogger, HUSHED)}
+        for log in self._levels:
+            log.setLevel(logging.CRITICAL + 1)
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._client = distributed.Client(address, timeout=self._wait, set_as_default=False)
         except Exception as error:
-            self._log.setLevel(self._log_level)
+            self._restore_logs()
             raise BadInput(
                 f"Can't reach a Dask scheduler at {address[:200]!r}.\n"
                 "Check that one is running there and that the address is tcp://HOST:PORT, or give --scheduler local."
@@ -109,14 +111,16 @@ class Connection:
         results = {}
         self._news.wait(POLL_SECONDS)
         self._news.clear()
-        for future in [future for future in futures if future.done()]:
-            with suppress(TimeoutError):
+        for future in (future for future in futures if future.done()):
+            try:
                 results[future] = self._result(future)
+            except TimeoutError:  # its worker has just died, or the line is slow
+                self._fetch_seconds = min(2 * self._fetch_seconds, PATIENCE_SECONDS)
         return results
 
     def _result(self, future: Any) -> list[task.Piece]:
         try:
-            result: list[task.Piece] | Exception = future.result(timeout=PATIENCE_SECONDS)
+            result: list[task.Piece] | Exception = future.result(timeout=self._fetch_seconds)
         except TimeoutError:
             raise
         except distributed.KilledWorker as error:
@@ -139,4 +143,8 @@ class Connection:
         """The scheduler drops the tasks of a client that has left, and those under way end within a second."""
         with suppress(Exception):
             self._client.close(timeout=2)
-        self._log.setLevel(self._log_level)
+        self._restore_logs()
+
+    def _restore_logs(self) -> None:
+        for log, level in self._levels.items():
+            log.setLevel(level)

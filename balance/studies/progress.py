@@ -23,7 +23,7 @@ class _LogBar(_Bar):
         self.disable = True
 
     @classmethod
-    def write(cls, s: str, *_: object, **__: object) -> None:
+    def write(cls, s: str, *_: object, **__: object) -> None:  # type: ignore[override]
         print(s, file=sys.stderr, flush=True)
 
 

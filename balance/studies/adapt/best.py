@@ -15,9 +15,9 @@ def qualifies(goal: Adapt, totals: Totals, part: str) -> bool:
 
 
 def ranked(goal: Adapt, played: Mapping[int, Totals], part: str) -> list[int]:
-    """The points that qualify, best first."""
+    """The points that qualify, by the top of their intervals, so that fits which disagree can't win by luck."""
     assert goal.least
-    values = {n: estimate(totals, goal.least).value for n, totals in played.items() if qualifies(goal, totals, part)}
+    values = {n: estimate(totals, goal.least).high for n, totals in played.items() if qualifies(goal, totals, part)}
     return sorted((point for point, value in values.items() if not math.isnan(value)), key=values.__getitem__)
 
 

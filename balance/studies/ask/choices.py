@@ -42,8 +42,9 @@ class Contest:
         return all(low <= value.low and value.high <= high for value, low, high in self.limits[place]) or None
 
     def ranking(self) -> list[int]:
-        """The options whose estimates meet the limits, best first."""
-        values = [self.sign * reading.value().value for reading in self.readings]
+        """The options whose estimates meet the limits, best first. Adapted ones go by their intervals' worse ends."""
+        end = "value" if not self.part.adapt else "low" if self.sign > 0 else "high"
+        values = [self.sign * getattr(reading.value(), end) for reading in self.readings]
         fit = [p for p, limits in enumerate(self.limits) if all(low <= v.value <= high for v, low, high in limits)]
         return sorted((place for place in fit if not math.isnan(values[place])), key=lambda place: -values[place])
 

@@ -96,11 +96,10 @@ def fair_bid(view: State, rules: Rules, seat: int, taste: Worths, prizes: bl.Arr
     rivals = -1
     for pile in range(view.players):
         rivals += view.playing >> pile & 1
-        place, worth = pile, pile_worth(view, rules, pile, worths)
-        while place > 0 and prizes[place - 1] < worth:
-            prizes[place] = prizes[place - 1]
-            place -= 1
-        prizes[place] = worth
+        worth = pile_worth(view, rules, pile, worths)
+        for place in range(pile):  # keep them sorted, the best first
+            prizes[place], worth = max(prizes[place], worth), min(prizes[place], worth)
+        prizes[pile] = worth
     floor = prizes[rivals]
     for left in range(rivals, 0, -1):  # settle one rival at a time: losing to it means the next pile down
         for place in range(left):
@@ -149,9 +148,9 @@ def danger(view: State, rules: Rules, seat: int) -> float:
     weapons, rivals = 0.0, 0
     for place in range(view.players):
         weapons += pile_worth(view, rules, place, (0.0, 1.0, 0.0, 0.0))
-        if place != seat:
-            weapons += view.backs[place, WEAPONS]
-            rivals += view.playing >> place & 1
+        rival = (view.playing & ~(1 << seat)) >> place & 1
+        weapons += view.backs[place, WEAPONS] * rival
+        rivals += rival
     total = weapons * mean_value(rules, WEAPONS)
     if rules.threats:
         return min(total, float(rivals * rules.threat_ceiling))

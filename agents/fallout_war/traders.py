@@ -1,82 +1,91 @@
 """Trading policies. An item is a face, or minus a number of survivors."""
 
+import numpy as np
+
 import balance as bl
 from balance.games.fallout_war import MOST_ROUNDS, PROPOSER, REPLIER, Rules, State, item_of, side_of
 from balance.games.fallout_war.cards import (
     BUNKER,
     COLOUR_OF,
+    COLOURS,
     FACES,
     FIRST_FACE,
     FOOD_1,
-    IRRIGATION,
     MONUMENT,
     SPOILED,
     WEAPON_1,
 )
 from balance.games.fallout_war.declarations import ACCEPT, COUNTER, PASS, REFUSE
 
-from .worth import PLAIN, Prices, Worths, _Valuer, appraise, cheapest, sees, taste_of, worth
+from .worth import PLAIN, Prices, _Valuer, appraise, cheapest, sees, taste_of, worth
 
 NOTHING = 0  # in place of an item: no promise names spoiled food
 IMPOSSIBLE = 1e6
+LEAST_COST = np.array([IMPOSSIBLE, 0.0])  # of handing over a face, by whether it holds one
 RESERVE = 4  # survivors that it won't trade away where players can be eliminated
 SWEETENER = 0.25  # what it leaves the other side to gain
+POOREST = np.array([FOOD_1, WEAPON_1, BUNKER, MONUMENT])[COLOUR_OF]  # of each face's colour, spoiled food aside
+COSTS, MINE, THEIRS = range(3)  # a trader's lists, by face: what a promise costs it, and the worth to each side
 
 
-def believed(prices: Prices, rules: Rules, item: int, trust: float) -> float:
-    """What a promise is worth, if a lie means the poorest card of its colour."""
-    if item < 0 or item == MONUMENT or not rules.lying:
-        return worth(prices, item)
-    poorest = BUNKER if item >= IRRIGATION else WEAPON_1 if item >= WEAPON_1 else FOOD_1
-    poorest = SPOILED if poorest == FOOD_1 and rules.spoiled_food_cards else poorest
-    return trust * worth(prices, item) + (1 - trust) * min(worth(prices, item), worth(prices, poorest))
+def list_prices(bot: "HonestTrader", row: int, prices: Prices) -> None:
+    for face in range(FACES):
+        bot.lists[row, face] = worth(prices, face)
 
 
-def cost(view: State, prices: Prices, seat: int, face: int, lies: bool) -> float:
-    """What a seat loses by promising a face."""
-    least = IMPOSSIBLE
-    for held in range(
-        FIRST_FACE[COLOUR_OF[face]] if lies else face, FIRST_FACE[COLOUR_OF[face] + 1] if lies else face + 1
-    ):
-        if view.hand[seat, held]:
-            least = min(least, worth(prices, held))
-    return least
+def list_costs(bot: "HonestTrader", view: State, rules: Rules, lies: bool) -> None:
+    """What it loses by promising each face."""
+    list_prices(bot, COSTS, appraise(view, rules, bot.seat, 1, taste_of(bot)))
+    seat = bot.seat
+    for face in range(FACES):
+        bot.lists[COSTS, face] = max(bot.lists[COSTS, face], LEAST_COST[int(view.hand[seat, face] > 0)])
+    if lies:
+        for colour in range(COLOURS):
+            least = IMPOSSIBLE
+            for face in range(FIRST_FACE[colour], FIRST_FACE[colour + 1]):
+                least = min(least, bot.lists[COSTS, face])
+            for face in range(FIRST_FACE[colour], FIRST_FACE[colour + 1]):
+                bot.lists[COSTS, face] = least
+
+
+def believed(bot: "HonestTrader", rules: Rules, row: int, face: int, trust: float) -> float:
+    """What a promised face is worth by one list, if a lie means the poorest card of its colour."""
+    promised: float = bot.lists[row, face]
+    if face == MONUMENT or not rules.lying:
+        return promised
+    poorest = SPOILED if rules.spoiled_food_cards and face < WEAPON_1 else POOREST[face]
+    return float(trust * promised + (1 - trust) * min(promised, bot.lists[row, poorest]))
 
 
 def spendable(view: State, rules: Rules, seat: int) -> int:
     return int(min(rules.trade_limit, view.score[seat] - RESERVE * rules.eliminate_at_zero))
 
 
-def best_deal(
-    view: State, rules: Rules, seat: int, other: int, lies: bool, trust: float, taste: Worths
-) -> tuple[float, int, int]:
+def best_deal(bot: "HonestTrader", view: State, rules: Rules, other: int, lies: bool) -> tuple[float, int, int]:
     """(gain, give, get): the best sale, purchase or swap that should look good to a side with the same trust."""
-    best = (0.0, NOTHING, NOTHING)
-    mine, theirs = appraise(view, rules, seat, 1, taste), appraise(view, rules, other, 0, PLAIN)
+    seat, best = bot.seat, (0.0, NOTHING, NOTHING)
+    list_costs(bot, view, rules, lies)
+    list_prices(bot, THEIRS, appraise(view, rules, other, 0, PLAIN))
     sale, sale_cost, sale_price = NOTHING, 0.0, 0.0
     for face in range(FOOD_1, FACES):
-        if view.hand[seat, face] or (lies and view.backs[seat, COLOUR_OF[face]] * rules.copies[face]):
-            loss = cost(view, mine, seat, face, lies) if lies else worth(mine, face)
-            price = believed(theirs, rules, face, trust) - SWEETENER
-            if price - loss > sale_price - sale_cost:
-                sale, sale_cost, sale_price = face, loss, price
-                survivors = min(int(price), spendable(view, rules, other))
-                if survivors - loss > best[0]:
-                    best = (survivors - loss, face, -survivors)
-    mine, theirs = appraise(view, rules, seat, 0, taste), appraise(view, rules, other, 1, PLAIN)
-    known = sees(view, seat, other)
+        loss, price = bot.lists[COSTS, face], believed(bot, rules, THEIRS, face, bot.trust) - SWEETENER
+        if price - loss > sale_price - sale_cost and (rules.copies[face] or view.hand[seat, face]):
+            sale, sale_cost, sale_price = face, loss, price
+            survivors = min(int(price), spendable(view, rules, other))
+            if survivors - loss > best[0]:
+                best = (survivors - loss, face, -survivors)
+    list_prices(bot, MINE, appraise(view, rules, seat, 0, taste_of(bot)))
+    list_prices(bot, THEIRS, appraise(view, rules, other, 1, PLAIN))
+    known, trust, purse = sees(view, seat, other), 0.0 if lies else bot.trust, spendable(view, rules, seat)
     for face in range(FOOD_1, FACES):
-        price = worth(theirs, face)
-        if sale == NOTHING and worth(mine, face) <= price:
+        price = bot.lists[THEIRS, face]
+        survivors, swap = int(price + SWEETENER) + 1, price < sale_price
+        gain = believed(bot, rules, MINE, face, trust) - (sale_cost if swap else float(survivors))
+        if gain <= best[0] or face == sale:
             continue
-        if face != sale and (
-            view.hand[other, face] if known else view.backs[other, COLOUR_OF[face]] * rules.copies[face]
-        ):
-            survivors = int(price + SWEETENER) + 1
-            swap = price < sale_price
-            gain = believed(mine, rules, face, 0.0 if lies else trust) - (sale_cost if swap else survivors)
-            if gain > best[0] and (swap or survivors <= spendable(view, rules, seat)):
-                best = (gain, sale if swap else -survivors, face)
+        held = view.hand[other, face] if known else view.backs[other, COLOUR_OF[face]] * rules.copies[face]
+        if held and (swap or survivors <= purse):
+            best = (gain, sale if swap else -survivors, face)
     return best
 
 
@@ -100,6 +109,7 @@ class HonestTrader(_Valuer):
     lying_rounds: int = bl.number(0, 0, MOST_ROUNDS, "it lies in this many of the last rounds")
     give: int = bl.memory()
     get: int = bl.memory()
+    lists: bl.Array = bl.memory(3, FACES, real=True)
 
     def partner(self, view: State, rules: Rules, legal: bl.Array) -> int:
         """It sounds out one player, at random."""
@@ -116,7 +126,7 @@ class HonestTrader(_Valuer):
     def reply(self, view: State, rules: Rules, legal: bl.Array) -> int:
         """It counters only in good faith."""
         lies = will_lie(view, rules, self.lying_rounds)
-        if offered_gain(view, rules, self.seat, lies, self.trust, taste_of(self)) > self.profit:
+        if offered_gain(self, view, rules, lies) > self.profit:
             return ACCEPT if bl.allowed(legal, ACCEPT) else REFUSE
         if not lies and bl.allowed(legal, COUNTER) and plan_deal(self, view, rules, view.sides[PROPOSER]):
             return COUNTER
@@ -135,19 +145,22 @@ def will_lie(view: State, rules: Rules, lying_rounds: int) -> bool:
 def plan_deal(bot: HonestTrader, view: State, rules: Rules, other: int) -> bool:
     """Remember the best deal with another seat, and say whether it is worth proposing."""
     lies = will_lie(view, rules, bot.lying_rounds)
-    gain, bot.give, bot.get = best_deal(view, rules, bot.seat, other, lies, bot.trust, taste_of(bot))
+    gain, bot.give, bot.get = best_deal(bot, view, rules, other, lies)
     return gain > bot.profit
 
 
-def offered_gain(view: State, rules: Rules, seat: int, lies: bool, trust: float, taste: Worths) -> float:
+def offered_gain(bot: HonestTrader, view: State, rules: Rules, lies: bool) -> float:
     """What the replier expects from accepting."""
     proposer, offered, asked = view.sides[PROPOSER], view.items[PROPOSER], view.items[REPLIER]
-    if lies or (offered >= 0 and sees(view, seat, proposer) and view.hand[proposer, offered] == 0):
-        trust = 0.0
-    gain = believed(appraise(view, rules, seat, 0, taste), rules, offered, trust)
+    gain = float(-offered)
+    if offered >= 0:
+        doubts = lies or (sees(view, bot.seat, proposer) and view.hand[proposer, offered] == 0)
+        list_prices(bot, MINE, appraise(view, rules, bot.seat, 0, taste_of(bot)))
+        gain = believed(bot, rules, MINE, offered, 0.0 if doubts else bot.trust)
     if asked < 0:
-        return float(gain + asked if -asked <= spendable(view, rules, seat) else -IMPOSSIBLE)
-    return gain - cost(view, appraise(view, rules, seat, 1, taste), seat, asked, lies)
+        return float(gain + asked if -asked <= spendable(view, rules, bot.seat) else -IMPOSSIBLE)
+    list_costs(bot, view, rules, lies)
+    return float(gain - bot.lists[COSTS, asked])
 
 
 class Liar(HonestTrader):

@@ -1,7 +1,9 @@
 """What cards are worth, in survivors, judged from what every seat can see. The weights are rules of thumb."""
 
+import numpy as np
+
 import balance as bl
-from balance.games.fallout_war import Rules, State
+from balance.games.fallout_war import SEATS, Rules, State
 from balance.games.fallout_war.cards import (
     BUNKER,
     COLOUR_NAMES,
@@ -24,6 +26,8 @@ Worths = tuple[float, float, float, float]  # by colour: a bot's tastes, or what
 PLAIN = (1.0, 1.0, 1.0, 1.0)
 WEAPON_POINT = 1.5  # more than the survivor that it kills, since a weapon also backs demands without being spent
 MONUMENT_KEPT = 0.85  # the share of a monument's worth that outlasts demands and loot
+# A weight on technology: by whether this is its last chance, then by whether there is a card to play it on.
+USE = np.array([[0.9, 1.2], [0.3, 1.2]])
 
 
 def tastes(default: str) -> bl.Array:
@@ -60,15 +64,14 @@ def appraise(view: State, rules: Rules, seat: int, held: int, taste: Worths) -> 
     A monument is worth its income and its part in the bonus, which is greatest in a close race.
     """
     rival = 0
-    for other in range(view.players):
-        if other != seat:
-            rival = max(rival, view.backs[other, MONUMENTS])
+    for other in range(SEATS):
+        rival = max(rival, view.backs[other, MONUMENTS] * (other != seat))
     later = view.last_round - view.round
     gap = abs(view.backs[seat, MONUMENTS] - held + 0.5 - rival) - 0.5
     race = 0.5 * (1 + later) / ((1 + 0.3 * later) * (1 + later) + gap * gap)
-    idle = 0.3 if last_use(view, rules) else 0.9  # technology with no card to play it on
-    irrigation = (rules.irrigation_factor - 1) * mean_value(rules, FOOD) * (1.2 if view.backs[seat, FOOD] else idle)
-    fission = (rules.fission_factor - 1) * mean_value(rules, WEAPONS) * (1.2 if view.backs[seat, WEAPONS] else idle)
+    last = int(last_use(view, rules))
+    irrigation = (rules.irrigation_factor - 1) * mean_value(rules, FOOD) * USE[last, int(view.backs[seat, FOOD] > 0)]
+    fission = (rules.fission_factor - 1) * mean_value(rules, WEAPONS) * USE[last, int(view.backs[seat, WEAPONS] > 0)]
     return (
         rules.hunger * 1.0 * (view.backs[seat, FOOD] <= held),
         taste[FOOD],
@@ -107,11 +110,14 @@ def colour_worths(view: State, rules: Rules, seat: int, taste: Worths) -> Worths
 
 def pile_worth(view: State, rules: Rules, pile: int, worths: Worths) -> float:
     total, cards = 0.0, 0
+    if rules.pile_colours_visible:
+        for colour in range(len(worths)):
+            total += view.pile_backs[pile, colour] * worths[colour]
+        return total
     for colour in range(len(worths)):
-        count = view.pile_backs[pile, colour] if rules.pile_colours_visible else rules.colour_copies[colour]
-        total += count * worths[colour]
-        cards += count
-    return total if rules.pile_colours_visible else float(view.pile_size[pile] * total / max(1, cards))
+        total += rules.colour_copies[colour] * worths[colour]
+        cards += rules.colour_copies[colour]
+    return float(view.pile_size[pile] * total / max(1, cards))
 
 
 def cheapest(view: State, rules: Rules, seat: int, faces: bl.Array) -> int:

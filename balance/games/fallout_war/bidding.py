@@ -20,7 +20,7 @@ from .declarations import (
 from .rules import BidLoss, Rules
 from .sharing import serve
 from .state import State
-from .table import count_seats, eliminate, extreme_bidders, next_seat
+from .table import NTH_SEAT, count_seats, eliminate, extreme_bidders, next_seat
 
 
 @BID.options
@@ -35,7 +35,7 @@ def bid(s: State, r: Rules, action: int) -> None:
     s.sealed[s.seat] = action
     s.waiting &= ~(1 << s.seat)
     if s.waiting:
-        bl.prompt(s, next_seat(s, s.waiting, s.seat), BID)
+        bl.prompt(s, next_seat(s.waiting, s.seat), BID)
         return
     for seat in range(s.players):
         s.bids[seat] = s.sealed[seat]
@@ -57,7 +57,7 @@ def raise_bid(s: State, r: Rules, action: int) -> None:
         s.bids[s.seat] += 1
     bl.emit(s, events.STOPS_RAISING if action == STOP else events.RAISES, s.seat, a=s.bids[s.seat])
     if s.waiting:
-        bl.prompt(s, next_seat(s, s.waiting, s.seat + 1), RAISE)
+        bl.prompt(s, next_seat(s.waiting, s.seat + 1), RAISE)
     else:
         pay_bids(s, r)
 
@@ -78,16 +78,17 @@ def pay_bids(s: State, r: Rules) -> None:
 
 def measure_bids(s: State) -> None:
     left, rank = int(s.playing), 0
-    bl.tally(s, TOP_BID, s.bids[next_seat(s, extreme_bidders(s, left, 1), 0)])
     while left:
         equals = extreme_bidders(s, left, 1)
-        count = count_seats(equals)
+        count, amount = count_seats(equals), s.bids[NTH_SEAT[equals, 0]]
+        if rank == 0:
+            bl.tally(s, TOP_BID, amount)
         bl.tally(s, TIES, int(count > 1))
-        for seat in range(s.players):
-            if equals >> seat & 1:
-                bl.tally(s, MEAN_BID, s.bids[seat])
-                bl.tally(s, TIED_BIDS, int(count > 1))
-                bl.mark(s, BID_RANK, seat, rank, count)
-                bl.mark(s, BID_SIZE, seat, min(s.bids[seat], TOP_BID_LABEL))
+        for nth in range(count):
+            seat = NTH_SEAT[equals, nth]
+            bl.tally(s, MEAN_BID, amount)
+            bl.tally(s, TIED_BIDS, int(count > 1))
+            bl.mark(s, BID_RANK, seat, rank, count)
+            bl.mark(s, BID_SIZE, seat, min(amount, TOP_BID_LABEL))
         left &= ~equals
         rank += count

@@ -21,8 +21,10 @@ def setup(s: State, r: Rules) -> None:
         s.score[seat] = r.start_survivors
         s.shown[seat] = s.playing if r.open_hands else 0
         bl.seek(s, START_CARDS, seat)
-        for card in range(r.start_food + r.start_weapons):
-            s.piles[SHARE, draw_colour(s, START_CARDS, s.deck, FOOD if card < r.start_food else WEAPONS)] += 1
+        for _ in range(r.start_food):
+            s.piles[SHARE, draw_colour(s, START_CARDS, s.deck, FOOD)] += 1
+        for _ in range(r.start_weapons):
+            s.piles[SHARE, draw_colour(s, START_CARDS, s.deck, WEAPONS)] += 1
         s.deck_size -= take_cards(s, seat)
 
 
@@ -55,12 +57,13 @@ def start_round(s: State, r: Rules) -> None:
         bl.seek(s, TURN_ORDER, s.round, 1)
         bl.prompt(s, random_seat(s, TURN_ORDER, s.playing), RAISE)
     else:
-        bl.prompt(s, next_seat(s, s.playing, 0), BID)
+        bl.prompt(s, next_seat(s.playing, 0), BID)
 
 
 def deal_pile(s: State, r: Rules, pile: int) -> None:
     bl.seek(s, DECK, s.round, pile)
-    while s.pile_size[pile] < r.piles[s.round - 1, pile] and (s.deck_size > 0 or reshuffle(s)):
+    size, dealt = r.piles[s.round - 1, pile], 0
+    while dealt < size and (s.deck_size > 0 or reshuffle(s)):
         face = bl.draw(s, DECK, s.deck, s.deck_size)
         s.deck_size -= 1
         if face == DOOMSDAY:
@@ -69,8 +72,9 @@ def deal_pile(s: State, r: Rules, pile: int) -> None:
             bl.emit(s, events.DOOMSDAY_DRAWN)
         else:
             s.piles[pile, face] += 1
-            s.pile_size[pile] += 1
+            dealt += 1
             s.pile_backs[pile, COLOUR_OF[face]] += r.pile_colours_visible
+    s.pile_size[pile] = dealt
     if r.pile_colours_visible:
         bl.emit(s, events.PILE_SHOWS, a=pile, b=backs_digits(s.pile_backs, pile))
     else:

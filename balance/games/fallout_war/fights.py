@@ -6,7 +6,7 @@ Whoever shows a technology card's back is asked about fission or a bunker, so be
 import balance as bl
 
 from . import events
-from .cards import BUNKER, COLOUR_OF, COLOURS, FACES, FISSION, MONUMENT, MONUMENTS, TECHNOLOGY, WEAPON_1, WEAPONS
+from .cards import BUNKER, COLOUR_OF, FACES, FISSION, MONUMENT, TECHNOLOGY, WEAPON_1, WEAPONS
 from .declarations import (
     ATTACKER_WINS,
     BUNKERS,
@@ -30,7 +30,18 @@ from .declarations import (
 from .round_end import end_fighting
 from .rules import Rules
 from .state import ATTACKER, DEFENDER, State
-from .table import add_cards, cards_at_risk, draw_colour, eliminate, hand_over, next_turn, play_cards, side_of
+from .table import (
+    add_cards,
+    allow_colours,
+    cards_at_risk,
+    draw_colour,
+    eliminate,
+    hand_over,
+    next_seat,
+    next_turn,
+    play_cards,
+    side_of,
+)
 
 
 def end_turn(s: State, r: Rules) -> None:
@@ -70,20 +81,22 @@ def lay_weapon(s: State, r: Rules, side: int, value: int) -> None:
 
 
 def next_lay(s: State, r: Rules, first: int) -> None:
-    for turn in range(2):
-        side = first ^ turn
-        if s.laying >> side & 1 and s.backs[s.sides[side], WEAPONS] > 0:
-            bl.prompt(s, s.sides[side], LAY)
-            return
+    able = 0
+    for side in range(2):
+        able |= int(s.backs[s.sides[side], WEAPONS] > 0) << side
+    if able & s.laying:
+        bl.prompt(s, s.sides[next_seat(able & s.laying, first)], LAY)
+        return
     show_cards(s)
     next_fission(s, r, ATTACKER)
 
 
 @LAY.options
 def list_weapons(s: State, r: Rules) -> None:
-    bl.allow(s, STOP, s.seat == s.sides[DEFENDER] or s.face_down_count[ATTACKER] + points(s.face_up, ATTACKER) > 0)
+    seat, laid = s.seat, s.face_down_count[ATTACKER] + points(s.face_up, ATTACKER)
+    bl.allow(s, STOP, (seat == s.sides[DEFENDER]) | (laid > 0))
     for value in range(1, 4):
-        bl.allow(s, value, s.hand[s.seat, WEAPON_1 + value - 1] > 0)
+        bl.allow(s, value, s.hand[seat, WEAPON_1 + value - 1] > 0)
 
 
 @LAY.play
@@ -113,7 +126,7 @@ def show_cards(s: State) -> None:
 
 def next_fission(s: State, r: Rules, side: int) -> None:
     while s.passes < 2:
-        if s.backs[s.sides[side], TECHNOLOGY] > 0 and points(s.undoubled, side) > 0:
+        if min(s.backs[s.sides[side], TECHNOLOGY], points(s.undoubled, side)) > 0:
             bl.prompt(s, s.sides[side], USE_FISSION)
             return
         s.passes += 1
@@ -122,7 +135,7 @@ def next_fission(s: State, r: Rules, side: int) -> None:
 
 
 def highest_undoubled(s: State, side: int) -> int:
-    return 3 if s.undoubled[side, 2] else 2 if s.undoubled[side, 1] else 1
+    return int(max(1, 2 * (s.undoubled[side, 1] > 0), 3 * (s.undoubled[side, 2] > 0)))
 
 
 @USE_FISSION.options
@@ -161,7 +174,7 @@ def settle(s: State, r: Rules) -> None:
     bl.tally(s, DAMAGE, loss)
     bl.tally(s, WIPEOUTS, int(wiped_out))
     bl.emit(s, events.WINS_FIGHT if difference else events.FIGHT_DRAWN, s.sides[1 - side], loser, loss, s.score[loser])
-    if s.due and side == DEFENDER and s.backs[loser, TECHNOLOGY] > 0:
+    if (s.due > 0) & (side == DEFENDER) & (s.backs[loser, TECHNOLOGY] > 0):
         bl.prompt(s, loser, USE_BUNKER)
     else:
         next_loot(s, r)
@@ -180,7 +193,7 @@ def use_bunker(s: State, r: Rules, action: int) -> None:
 def next_loot(s: State, r: Rules) -> None:
     side = losing_side(s)
     loser, winner = s.sides[side], s.sides[1 - side]
-    looting = s.due > 0 and cards_at_risk(s, r, loser) > 0
+    looting = min(s.due, cards_at_risk(s, r, loser)) > 0
     if r.spoils_seen and not r.open_hands:
         s.shown[loser] = int(looting) << winner
     if looting:
@@ -197,8 +210,7 @@ def list_loot(s: State, r: Rules) -> None:
         for face in range(MONUMENT if r.monuments_safe else FACES):
             bl.allow(s, bl.act(CARD, face), s.hand[loser, face] > 0)
     else:
-        for colour in range(MONUMENTS if r.monuments_safe else COLOURS):
-            bl.allow(s, bl.act(COLOUR, colour), s.backs[loser, colour] > 0)
+        allow_colours(s, r, loser)
 
 
 @LOOT.play

@@ -18,9 +18,18 @@ from .declarations import (
     STOP,
     TOP_RETURN,
 )
-from .rules import Rules
+from .rules import SEATS, Rules
 from .state import State
-from .table import count_seats, discard_buffer, discard_hand, eliminate, extreme_bidders, play_cards
+from .table import (
+    NTH_SEAT,
+    count_seats,
+    discard_buffer,
+    discard_hand,
+    eliminate,
+    extreme_bidders,
+    next_seat,
+    play_cards,
+)
 
 
 def end_fighting(s: State, r: Rules) -> None:
@@ -31,18 +40,20 @@ def end_fighting(s: State, r: Rules) -> None:
 
 def next_irrigation(s: State, r: Rules, first: int) -> None:
     """Whoever shows food and technology is asked, so being asked gives nothing away."""
-    for seat in range(first, s.players):
-        if s.backs[seat, FOOD] > 0 and s.backs[seat, TECHNOLOGY] > 0:
-            bl.prompt(s, seat, IRRIGATE)
-            return
-    end_round(s, r)
+    able = 0
+    for seat in range(SEATS):
+        able |= int(min(s.backs[seat, FOOD], s.backs[seat, TECHNOLOGY]) > 0) << seat
+    if able >> first:
+        bl.prompt(s, next_seat(able, first), IRRIGATE)
+    else:
+        end_round(s, r)
 
 
 def highest_food(s: State, seat: int) -> int:
-    face = FOOD_3
-    while face > SPOILED and s.hand[seat, face] == 0:
-        face -= 1
-    return face
+    highest = SPOILED
+    for face in range(FOOD_3 + 1):
+        highest = max(highest, face * (s.hand[seat, face] > 0))
+    return highest
 
 
 @IRRIGATE.options
@@ -111,48 +122,48 @@ def catch_up(s: State, r: Rules) -> None:
 
 def end_game(s: State, r: Rules) -> None:
     most, builders = 1, 0
-    for seat in range(s.players):
-        count = s.backs[seat, MONUMENTS]
-        if count >= most:
-            builders = (builders if count == most else 0) | 1 << seat
-            most = count
+    for seat in range(SEATS):
+        most = max(most, s.backs[seat, MONUMENTS])
+    for seat in range(SEATS):
+        builders |= int(s.backs[seat, MONUMENTS] == most) << seat
     before = leaders(s)
-    for seat in range(s.players):
-        if builders >> seat & 1:
-            bonus = r.monument_bonus // count_seats(builders)
-            s.score[seat] += bonus
-            bl.emit(s, events.GETS_BONUS, seat, a=bonus)
-    bl.tally(s, BONUS_DECIDES, int(leaders(s) != before))
+    for nth in range(count_seats(builders)):
+        seat, bonus = NTH_SEAT[builders, nth], r.monument_bonus // count_seats(builders)
+        s.score[seat] += bonus
+        bl.emit(s, events.GETS_BONUS, seat, a=bonus)
+    winners = leaders(s)
+    bl.tally(s, BONUS_DECIDES, int(winners != before))
     if s.round < r.rounds:
-        bl.finish(s, leaders(s), DOOMED)
+        bl.finish(s, winners, DOOMED)
     else:
-        bl.finish(s, leaders(s))
+        bl.finish(s, winners)
 
 
 def leaders(s: State) -> int:
     """The mask of those with the most survivors."""
     most, mask = 0, 0
     for seat in range(s.players):
-        if s.score[seat] >= most:
-            mask = (mask if s.score[seat] == most else 0) | 1 << seat
-            most = s.score[seat]
+        most = max(most, s.score[seat])
+    for seat in range(s.players):
+        mask |= int(s.score[seat] == most) << seat
     return mask
 
 
 def measure_returns(s: State) -> None:
     """Count everyone who bid, the eliminated too. If all bid alike, each is both highest and lowest."""
     bidders = int(s.playing)
-    for seat in range(s.players):
+    for seat in range(SEATS):
         bidders |= int(s.opening[seat] > 0) << seat
     top, bottom = extreme_bidders(s, bidders, 1), extreme_bidders(s, bidders, -1)
-    for seat in range(s.players):
-        gain = s.score[seat] - s.opening[seat]
-        if top >> seat & 1:
-            bl.tally(s, TOP_RETURN, gain)
-        if bottom >> seat & 1:
-            bl.tally(s, BOTTOM_RETURN, gain)
-        if (bidders & ~top & ~bottom) >> seat & 1:
-            bl.tally(s, MIDDLE_RETURN, gain)
+    tally_gains(s, TOP_RETURN, top)
+    tally_gains(s, BOTTOM_RETURN, bottom)
+    tally_gains(s, MIDDLE_RETURN, bidders & ~top & ~bottom)
+
+
+def tally_gains(s: State, measure: int, seats: int) -> None:
+    for nth in range(count_seats(seats)):
+        seat = NTH_SEAT[seats, nth]
+        bl.tally(s, measure, s.score[seat] - s.opening[seat])
 
 
 def mark_ranks(s: State, grouping: int) -> None:

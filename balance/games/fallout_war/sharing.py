@@ -17,7 +17,7 @@ from .declarations import (
     RIGHT,
     TIE_BREAKS,
 )
-from .rules import Rules, TieRule
+from .rules import SEATS, Rules, TieRule
 from .state import POOL, SHARE, State
 from .table import backs_digits, count_seats, draw_colour, extreme_bidders, next_seat, random_seat, take_cards
 from .trading import start_trading
@@ -33,7 +33,7 @@ def serve(s: State, r: Rules) -> None:
         if count == 1 or cake or r.tie_rule == TieRule.COIN:
             first = random_seat(s, TIE_BREAKS, tied)
             if cake:
-                s.cutter, s.chooser = first, next_seat(s, tied, first + 1)
+                s.cutter, s.chooser = first, next_seat(tied, first + 1)
                 bl.emit(s, events.SHARE_CAKE, first, s.chooser)
             bl.prompt(s, first, PICK)
             return
@@ -76,8 +76,9 @@ def discard_pool(s: State) -> None:
 
 @PICK.options
 def list_piles(s: State, r: Rules) -> None:
-    for pile in range(s.players):
-        bl.allow(s, pile, s.untaken >> pile & 1)
+    untaken = s.untaken
+    for pile in range(SEATS):
+        bl.allow(s, pile, untaken >> pile & 1)
 
 
 @PICK.play
@@ -101,11 +102,14 @@ def pick(s: State, r: Rules, action: int) -> None:
 
 def next_cut(s: State) -> None:
     """The cutter places backs, monuments first. Which faces they hide is drawn once a half is chosen."""
-    for colour in range(COLOURS - 1, -1, -1):
-        if s.halves[LEFT, colour] + s.halves[RIGHT, colour] < s.pile_backs[POOL, colour]:
-            s.cutting = colour
-            bl.prompt(s, s.cutter, CUT)
-            return
+    unplaced = 0  # one more than the last colour with a card left
+    for colour in range(COLOURS):
+        placed = s.halves[LEFT, colour] + s.halves[RIGHT, colour]
+        unplaced = max(unplaced, (colour + 1) * (placed < s.pile_backs[POOL, colour]))
+    if unplaced:
+        s.cutting = unplaced - 1
+        bl.prompt(s, s.cutter, CUT)
+        return
     bl.emit(s, events.CUTS, s.cutter, a=backs_digits(s.halves, LEFT), b=backs_digits(s.halves, RIGHT))
     bl.prompt(s, s.chooser, CHOOSE)
 

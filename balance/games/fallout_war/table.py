@@ -1,12 +1,19 @@
 """What every phase does: moving cards and survivors, taking turns, and eliminating players."""
 
+import numpy as np
+
 import balance as bl
 
 from . import events
 from .cards import COLOUR_BASE, COLOUR_OF, COLOURS, FACE_BASE, FACES, FIRST_FACE, MONUMENTS, WEAPON_1
-from .declarations import ALL_ELIMINATED, ELIMINATIONS, LAST_PLAYER, SURVIVORS, TURN_ORDER
-from .rules import Rules
+from .declarations import ALL_ELIMINATED, COLOUR, ELIMINATIONS, LAST_PLAYER, SURVIVORS, TURN_ORDER
+from .rules import SEATS, Rules
 from .state import SHARE, State
+
+ABOVE_ANY_BID = 1000
+_MEMBERS = [[seat for seat in range(SEATS) if mask >> seat & 1] for mask in range(1 << SEATS)]
+SEAT_COUNT = np.array([len(seats) for seats in _MEMBERS])  # by mask
+NTH_SEAT = np.array([seats + [-1] * (SEATS - len(seats)) for seats in _MEMBERS])  # by mask, then from 0
 
 
 def add_cards(s: State, seat: int, face: int, count: int) -> None:
@@ -47,15 +54,22 @@ def draw_colour(s: State, luck: int, cards: bl.Array, colour: int) -> int:
 
 def take_cards(s: State, seat: int, row: int = SHARE) -> int:
     """Move a row of `piles` into a hand, and return how many cards it had."""
-    digits = total = 0
-    for face in range(FACES - 1, -1, -1):
+    bl.emit(s, events.GETS, seat, a=faces_digits(s, row), to=1 << seat | s.shown[seat])
+    total = 0
+    for face in range(FACES):
         count = int(s.piles[row, face])
         add_cards(s, seat, face, count)
         s.piles[row, face] = 0
-        digits = digits * FACE_BASE + count
         total += count
-    bl.emit(s, events.GETS, seat, a=digits, to=1 << seat | s.shown[seat])
     return total
+
+
+def faces_digits(s: State, row: int) -> int:
+    """A row of `piles` as one number, for an event."""
+    digits = 0
+    for face in range(FACES):
+        digits = digits * FACE_BASE + int(s.piles[row, FACES - 1 - face])
+    return digits
 
 
 def backs_digits(backs: bl.Array, row: int) -> int:
@@ -89,8 +103,16 @@ def side_of(s: State, seat: int) -> int:
 
 def allow_faces(s: State, colour: int) -> None:
     """List the faces of one colour in the hand of the seat to move."""
-    for face in range(FIRST_FACE[colour], FIRST_FACE[colour + 1]):
-        bl.allow(s, face, s.hand[s.seat, face] > 0)
+    held = 0
+    for face in range(FACES):
+        held |= int(s.hand[s.seat, face] > 0) << face
+    bl.allow_each(s, held & (1 << FIRST_FACE[colour + 1]) - (1 << FIRST_FACE[colour]))
+
+
+def allow_colours(s: State, r: Rules, seat: int) -> None:
+    """List the colours that can be demanded or looted from a seat."""
+    for colour in range(COLOURS):
+        bl.allow(s, bl.act(COLOUR, colour), s.backs[seat, colour] * (colour != MONUMENTS or not r.monuments_safe) > 0)
 
 
 def card_count(s: State, seat: int) -> int:
@@ -103,36 +125,28 @@ def cards_at_risk(s: State, r: Rules, seat: int) -> int:
 
 
 def count_seats(mask: int) -> int:
-    return (mask & 1) + (mask >> 1 & 1) + (mask >> 2 & 1) + (mask >> 3 & 1) + (mask >> 4 & 1) + (mask >> 5 & 1)
+    return int(SEAT_COUNT[mask])
 
 
-def next_seat(s: State, mask: int, start: int) -> int:
+def next_seat(mask: int, start: int) -> int:
     """The first seat in a mask, clockwise from `start` itself, or -1."""
-    seat = start
-    for _ in range(s.players):
-        seat = seat if seat < s.players else 0
-        if mask >> seat & 1:
-            return seat
-        seat += 1
-    return -1
+    later = mask >> start << start
+    return int(NTH_SEAT[later if later else mask, 0])
 
 
 def random_seat(s: State, luck: int, mask: int) -> int:
     count = count_seats(mask)
-    for _ in range(bl.randint(s, luck, count) if count > 1 else 0):
-        mask &= mask - 1
-    return next_seat(s, mask, 0)
+    return int(NTH_SEAT[mask, bl.randint(s, luck, count) if count > 1 else 0])
 
 
 def extreme_bidders(s: State, among: int, sign: int) -> int:
     """The mask of the highest bidders among some seats or, with a sign of -1, the lowest."""
-    best, mask = -1000, 0
-    for seat in range(s.players):
-        bid = sign * s.bids[seat]
-        if among >> seat & 1 and bid >= best:
-            mask = (mask if bid == best else 0) | 1 << seat
-            best = bid
-    return mask
+    best, mask = 0, 0
+    for seat in range(SEATS):
+        best = max(best, (ABOVE_ANY_BID + sign * s.bids[seat]) * (among >> seat & 1))
+    for seat in range(SEATS):
+        mask |= int(ABOVE_ANY_BID + sign * s.bids[seat] == best) << seat
+    return mask & among
 
 
 def start_turns(s: State, sign: int) -> None:
@@ -144,7 +158,7 @@ def start_turns(s: State, sign: int) -> None:
 
 def next_turn(s: State, decision: int) -> bool:
     """Ask the next player who has a turn to come, if there is one."""
-    seat = next_seat(s, s.waiting & s.playing, s.active)
+    seat = next_seat(s.waiting & s.playing, s.active)
     if seat < 0:
         return False
     s.active = seat
@@ -155,8 +169,10 @@ def next_turn(s: State, decision: int) -> bool:
 
 def eliminate(s: State, r: Rules) -> bool:
     """Under `eliminate_at_zero`, put out those with no survivors. Says whether the game has ended."""
-    if not r.eliminate_at_zero:
-        return False
+    return r.eliminate_at_zero != 0 and put_out(s, r)
+
+
+def put_out(s: State, r: Rules) -> bool:
     for seat in range(s.players):
         if s.playing >> seat & 1 and s.score[seat] == 0:
             s.playing &= ~(1 << seat)

@@ -3,10 +3,9 @@
 import balance as bl
 
 from . import events
-from .cards import COLOURS, MONUMENTS, WEAPONS
+from .cards import WEAPONS
 from .declarations import (
     ANSWER,
-    COLOUR,
     DEMAND,
     DEMANDS,
     PASS,
@@ -19,9 +18,9 @@ from .declarations import (
     YIELDED,
 )
 from .fights import end_turn, start_fight
-from .rules import Rules
+from .rules import SEATS, Rules
 from .state import ATTACKER, DEFENDER, State
-from .table import allow_faces, cards_at_risk, hand_over, item_of, start_turns
+from .table import allow_colours, allow_faces, cards_at_risk, hand_over, item_of, start_turns
 
 
 def start_threats(s: State, r: Rules) -> None:
@@ -37,7 +36,7 @@ def list_targets(s: State, r: Rules) -> None:
             targets |= int(min(r.threat_ceiling, s.score[seat]) + cards_at_risk(s, r, seat) > 0) << seat
         targets &= ~(1 << s.seat | (s.defended if r.attack_once else 0))
     bl.allow(s, PASS, targets == 0 or not r.all_in_attacks)
-    for seat in range(s.players):
+    for seat in range(SEATS):
         bl.allow(s, bl.act(THREAT, seat), targets >> seat & 1)
 
 
@@ -58,8 +57,7 @@ def list_demands(s: State, r: Rules) -> None:
     target = s.sides[DEFENDER]
     for count in range(1, min(r.threat_ceiling, s.score[target]) + 1):
         bl.allow(s, bl.act(SURVIVORS, count))
-    for colour in range(MONUMENTS if r.monuments_safe else COLOURS):
-        bl.allow(s, bl.act(COLOUR, colour), s.backs[target, colour] > 0)
+    allow_colours(s, r, target)
 
 
 @DEMAND.play

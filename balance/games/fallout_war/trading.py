@@ -54,7 +54,7 @@ def list_partners(s: State, r: Rules) -> None:
     bl.allow(s, PASS)
     if can_offer(s, r, s.seat):
         for seat in range(s.players):
-            bl.allow(s, bl.act(TRADE, seat), seat != s.seat and seems_able_to_give(s, r, seat))
+            bl.allow(s, bl.act(TRADE, seat), seems_able_to_give(s, r, seat) & (seat != s.seat))
 
 
 @PARTNER.play
@@ -72,11 +72,15 @@ def choose_partner(s: State, r: Rules, action: int) -> None:
 @ASK.options
 def list_items(s: State, r: Rules) -> None:
     giver = s.sides[PROPOSER if s.decision == OFFER else REPLIER]
-    truthful = s.decision == OFFER and not r.lying
+    truthful = not r.lying and s.decision == OFFER
     for count in range(1, min(r.trade_limit, s.score[giver]) + 1):
         bl.allow(s, bl.act(SURVIVORS, count))
-    for face in range(FOOD_1, FACES):
-        bl.allow(s, bl.act(CARD, face), s.hand[giver, face] > 0 if truthful else s.backs[giver, COLOUR_OF[face]] > 0)
+    if truthful:
+        for face in range(FOOD_1, FACES):
+            bl.allow(s, bl.act(CARD, face), s.hand[giver, face] > 0)
+    else:
+        for face in range(FOOD_1, FACES):
+            bl.allow(s, bl.act(CARD, face), s.backs[giver, COLOUR_OF[face]] > 0)
 
 
 @OFFER.play

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from balance.errors import BadInput
+
 if TYPE_CHECKING:
     from balance.results.base import Result
 
@@ -44,6 +46,15 @@ OPTIONS: dict[str, Callable[[Function], Function]] = {
 RULE_OPTIONS = ("set", "rules", "cards", "mapping")
 
 
+def _refuse_empty(given: dict[str, Any]) -> None:
+    """An empty value is most often an unset shell variable, so it must not pass for a default or for this folder."""
+    for option in click.get_current_context().command.params:
+        value = given.get(option.name or "")
+        needs_value = isinstance(option, click.Option) and option.flag_value != ""
+        if needs_value and "" in (value if isinstance(value, tuple) else [value]):
+            raise BadInput(f"{option.opts[0]} is empty. Give it a value, or leave it out.")
+
+
 def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Function], Function]:
     """Add the named options, or all but some. The command gets `form`, and the rest as a study's keywords.
 
@@ -53,6 +64,7 @@ def shared(*names: str, but: tuple[str, ...] = ()) -> Callable[[Function], Funct
     def decorate(command: Function) -> Function:
         @functools.wraps(command)
         def with_keywords(**given: Any) -> Any:
+            _refuse_empty(given)
             if "settings" in given:
                 from balance.studies.grid import assignments
 

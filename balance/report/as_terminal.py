@@ -1,6 +1,7 @@
 """A page in the terminal: its sentences and tables, without charts."""
 
 import sys
+import textwrap
 from typing import TextIO
 
 from rich import box
@@ -94,7 +95,7 @@ class _Screen:
             table = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, width=needed)
             for place in places:
                 table.add_column(
-                    self._text(wrapped(shown.titles[place], widths[place], 20)),
+                    self._text(_heading(shown.titles[place], widths[place])),
                     justify="right" if shown.numeric[place] else "left",
                     width=widths[place],
                     overflow="fold",
@@ -105,6 +106,11 @@ class _Screen:
             for segments in self.console.render_lines(table, self.console.options.update_width(needed)):
                 self._print(RichText.assemble(*((part.text, part.style or "") for part in segments)))
         self.prose(shown.footnote, "dim", space=False)
+
+
+def _heading(title: str, width: int) -> str:
+    """A heading wrapped between words, and inside one only if it is too long for a line."""
+    return "\n".join(wrapped(part, width, 20) for part in textwrap.wrap(title, width, break_long_words=False))
 
 
 def _aligned(shown: Grid, place: int) -> list[str]:

@@ -79,7 +79,7 @@ def _misleads(estimate: Triple, unit: Unit, places: int) -> bool:
     noise = 10.0**-_MOST_DIGITS
     if high - low > noise and round(low, places) == round(high, places):
         return True
-    if math.isnan(low) and math.isnan(high):
+    if unit == "percent" or (math.isnan(low) and math.isnan(high)):  # a rate's bound may round to 0% or 100%
         low = high = value
     if (low > noise and round(low, places) == 0) or (high < -noise and round(high, places) == 0):
         return True

@@ -89,9 +89,7 @@ class AskResult(Result):
         )
 
     def _method(self) -> Section:
-        text = (
-            f"{sections.INTERVALS} Each question's measure and margin are fixed in its data, before any game is played."
-        )
+        text = f"{sections.INTERVALS} Each question's measure and margin are fixed in its file, not fitted to this run."
         if thorough := self._data["thorough"]:
             text += (
                 f" “Stronger bots” puts {thorough['stronger']} in the place of {thorough['than']}; one of them at a "
@@ -214,6 +212,8 @@ def _table(part: Part) -> Table:
     if part["test"] == "best":
         columns.append(Column("note"))
         cells = [[*own, _note(part, row)] for own, row in zip(cells, rows, strict=True)]
+    if not any(row["case"] for row in rows):
+        return Table(columns[1:], [own[1:] for own in cells])
     return Table(columns, cells, highlight=[place for place, row in enumerate(rows) if row["case"] == part.get("best")])
 
 

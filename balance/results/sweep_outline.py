@@ -110,12 +110,19 @@ class Outline:
             return f"{self.subject} never arose in these games."
         least, most, there = (amount(v, self.unit, interval=False) for v in (min(values), max(values), self.base.value))
         up, down = (sum(line.direction == sign for line in self.others) for sign in (1, -1))
-        parts = [f"clearly {word} at {count:,}" for count, word in zip((up, down), self.words, strict=True) if count]
+        others = f"the {len(self.others):,} other settings"
+        if not up and not down:
+            return (
+                f"{self.subject} is {there} under {base}, and none of {others} clearly changes it. "
+                f"It was measured at {least} to {most}."
+            )
+        counts = zip((up, down), self.words, strict=True)
+        parts = [f"{count:,} {'makes' if count == 1 else 'make'} it clearly {word}" for count, word in counts if count]
         unclear = len(self.others) - up - down
-        parts += [f"too close to call at {unclear:,}"] if unclear else []
+        parts += [f"{unclear:,} {'is' if unclear == 1 else 'are'} too close to call"] if unclear else []
         return (
             f"{self.subject} runs from {least} to {most} as {self.varying}. "
-            f"It is {there} under {base}; of the {len(self.others):,} other settings, it is {listed(parts)}."
+            f"It is {there} under {base}. Of {others}, {listed(parts)}."
         )
 
     def _extremes(self) -> str:

@@ -14,8 +14,8 @@ from balance.results.sweep_outline import Line, Outline
 Detail = Sequence[tuple[Line, Mapping[str, Any]]]
 TABLE_ROWS = 2000
 FIXED_BOTS = (
-    "These bots play the same way under every setting, and people adapt. A gap may only show which bot fits a "
-    "setting worst, so this report names no best rules. Add --adapt to let the bots adjust."
+    "These bots play the same way under every setting, and people adapt. A change may only show how well they "
+    "fit a setting, so this report names no best rules. Add --adapt to let the bots adjust."
 )
 
 
@@ -166,7 +166,7 @@ def _rates(outline: Outline, detail: Detail, group: str, featured: bool) -> Sect
 
 
 def _changes(outline: Outline, detail: Detail) -> Section:
-    title = f"Change in {outline.subject.removeprefix('the ')}"
+    title = f"Change in {outline.subject}"
     zero = Triple(0.0, 0.0, 0.0)
     blocks: list[Block] = []
     if len(outline.data["axes"]) == 2:

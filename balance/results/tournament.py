@@ -60,14 +60,16 @@ class TournamentResult(Result):
         mix = sorted(self._rows("mix"), key=lambda row: -row["share"]["value"])
         if triple(self._data["equilibrium"]["gain"]).low > 0:
             return "No strategy was shown to dominate, and the stable mix didn't hold on fresh deals. Raise --games."
+        several = bool(self._data["equilibrium"]["others"])
         if triple(mix[0]["share"]).low > 0.99:
             return (
-                f"Players would settle on {mix[0]['agent']}: against a table of it, no other strategy was found to do "
-                "better. It wasn't shown to be the best against every table."
+                f"Players {'could' if several else 'would'} settle on {mix[0]['agent']}: against a table of it, no "
+                "other strategy was found to do better. It wasn't shown to be the best against every table."
             )
         shares = listed([f"{r['agent']} {r['share']['value']:.0%}" for r in mix if r["share"]["value"] >= 0.005])
         rough = not all(triple(row["share"]).high - triple(row["share"]).low < 0.2 for row in mix)
-        return f"No strategy was shown to dominate. The stable mix is {shares}" + (
+        which = "One stable mix of several" if several else "The stable mix"
+        return f"No strategy was shown to dominate. {which} is {shares}" + (
             ", though these games leave its shares very uncertain." if rough else "."
         )
 
@@ -138,6 +140,8 @@ class TournamentResult(Result):
             f"the most that one player gained by changing was {self._gain(triple(self._data['equilibrium']['gain']))}. "
             "The intervals on the gains hold for all strategies at once."
         )
+        if self._data["equilibrium"]["others"]:
+            text += " Those on the shares are for this mix only, and needn't cover the other stable mixes."
         columns = [Column("strategy"), Column("share", "percent")]
         columns.append(Column("gain against the mix", "points" if self._by_wins else "number"))
         rows: list[list[Cell]] = [[row["agent"], triple(row["share"]), triple(row["gain"])] for row in mix]

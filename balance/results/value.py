@@ -19,7 +19,7 @@ HEADINGS = {
 LARGEST = {
     "gift": "The best gift is {name}: {gain}",
     "needed": "The action that it misses most is {name}: {gain} without it",
-    "improvement": "It does better by {change}: {gain}",
+    "improvement": "It wins more often by {change}: {gain}",
 }
 
 
@@ -58,12 +58,14 @@ def _finding(data: Row) -> str:
     if len(rows) == 1:
         return _only_finding(rows[0], agent, data["games"])
     clear = sum(row["verdict"] in ("helps", "hurts") for row in rows)
+    arose = sum(row["verdict"] != "never came up" for row in rows)
     if not clear:
         return (
             f"None of the {len(rows)} changes clearly moves {agent}'s win rate in {data['games']:,} games each. "
             "The tables show how large an effect could have been missed."
         )
-    sentences = [f"Of {len(rows)} changes, {clear} clearly move{'s' * (clear == 1)} {agent}'s win rate."]
+    came_up = f"{arose} came up and " * (arose < len(rows))
+    sentences = [f"Of {len(rows)} changes, {came_up}{clear} clearly move{'s' * (clear == 1)} {agent}'s win rate."]
     for row in data["largest"]:
         gain = triple(row["gain"])
         text = LARGEST[row["role"]].format(name=row["name"], change=_change(row), gain=points(gain))
@@ -73,6 +75,8 @@ def _finding(data: Row) -> str:
             names = [_change(other) if row["role"] == "improvement" else other["name"] for other in row["alike"]]
             text += f", too close to call with {_listed(names, 2)}"
         sentences.append(f"{text}.")
+    if data["utility"] == "score":
+        sentences.append(f"But this game is played for {data['about']['score']}, which more wins needn't bring.")
     return " ".join(sentences)
 
 
@@ -132,13 +136,13 @@ def _chart(kind: str, title: str, rows: Sequence[Row]) -> Intervals:
 
 def _table(kind: str, heading: str, rows: Sequence[Row], data: Row) -> Table:
     rows = sorted(rows, key=lambda row: row["verdict"] == "unclear")  # so that a cut table keeps the clear ones
-    score = f"change in {data['about']['score']}"
+    score = f"change in score ({data['about']['score']})".removesuffix(" (score)")
     columns = [Column(heading), Column("change in win rate", "points"), Column("verdict"), Column(score, "number")]
     cells: list[list[Cell]] = [
         [row["name"], triple(row["gain"]), row["verdict"], triple(row["score_gain"])] for row in rows
     ]
     if kind != "gift":
-        columns.append(Column("choices a game"))
+        columns.append(Column("times a game"))
         cells = [[*line, f"{row['narrowed'] / data['games']:.2g}"] for line, row in zip(cells, rows, strict=True)]
     return Table(columns, cells)
 
@@ -151,6 +155,6 @@ def _method(data: Row) -> Section:
         f"One {data['agents'][0]} played {where}, against {rivals}, and won {percent(triple(data['win_rate']))}. "
         f"Each change replayed the same deals, for {data['games']:,} games. "
         "A verdict allows for the number of changes tried, so it can be unclear though its own interval misses zero. "
-        "“Choices a game” counts the decisions at which the restriction took an option away. "
+        "“Times a game” counts the decisions at which the restriction took an option away. "
         + ("The figures in the opening sentences come from fresh deals." if data["largest"] else ""),
     )

@@ -14,6 +14,7 @@ from balance.engine.job import Job, Player
 from balance.engine.restrictions import Restriction
 from balance.engine.ruleset import RuleSet
 from balance.engine.totals import Totals
+from balance.errors import BadInput
 from balance.studies.figures import difference
 from balance.studies.lab import Lab
 from balance.studies.setting import Setting
@@ -23,6 +24,14 @@ Kind = Literal["gift", "forbid", "force"]
 WIN_RATE = "agent.changed"
 SCORE = f"score.{WIN_RATE}"
 FEW_LABELS = 16  # more choices than this are valued only when named
+
+
+def read_restriction(game: Game, text: str, *, force: bool) -> Restriction:
+    """A user's restriction, refused if it covers no round."""
+    restriction = Restriction.parse(game, text, force=force)
+    if restriction.first_round > restriction.last_round:
+        raise BadInput(f"The rounds in {text!r} run backwards. Write @FIRST..LAST.")
+    return restriction
 
 
 @dataclass(frozen=True)
@@ -36,7 +45,7 @@ class Change:
         if self.kind == "gift":
             return replace(player, gift=self.name)
         force = self.kind == "force"
-        rules = (Restriction.parse(game, action.strip(), force=force) for action in self.name.split(","))
+        rules = (read_restriction(game, action.strip(), force=force) for action in self.name.split(","))
         return replace(player, restrictions=tuple(rules))
 
 

@@ -39,7 +39,16 @@ def estimate(totals: Totals, name: str, level: float = 0.95) -> stats.Estimate:
         return stats.spread(*totals.group(name.removeprefix("spread.")), level=level)
     if totals.columns.ratios[name].is_rate:
         return stats.rate(*totals.ratio(name), deals=totals.games // totals.job.rotations, level=level)
-    return stats.mean(*totals.ratio(name), level=level)
+    mean = stats.mean(*totals.ratio(name), level=level)
+    least, most = _possible(totals.job, name)
+    return stats.Estimate(mean.value, max(mean.low, least), min(mean.high, most))
+
+
+def _possible(job: Job, name: str) -> tuple[float, float]:
+    """The range that a mean can't leave, and so neither should its interval."""
+    if name == "decisiveness" or (name.startswith("utility.") and job.game.utility == "wins"):
+        return 0.0, 1.0
+    return (0.0 if name in ("length", "lead_changes", "drama") else -math.inf), math.inf
 
 
 def held_out_value(totals: Totals, name: str) -> float:

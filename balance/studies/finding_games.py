@@ -108,7 +108,7 @@ def stored_game(
     """The job and number of one game of a result, or of its folder."""
     result = source if isinstance(source, Result) else load(source)
     if not isinstance(result, PointsResult):
-        raise BadInput(f"Only the games of a run or a sweep can be replayed, and this is a {result.study} result.")
+        raise BadInput(f"Only the games of a run or a sweep can be replayed, and this folder is from {result.study}.")
     for name in ("rules", "cards", "mapping", "agents", "seating", "seed"):
         if options.get(name) not in (None, [], (), {}):
             raise BadInput(f"A stored result fixes its own {name}. Leave that option out.")

@@ -9,12 +9,12 @@ from balance.engine.job import Job, Player
 from balance.engine.linking import Linker
 from balance.engine.loading import game_names
 from balance.engine.narration import narrate
-from balance.engine.restrictions import Restriction
 from balance.engine.table import Table
 from balance.engine.watch import watched
 from balance.errors import BadInput
 from balance.results.base import Result
 from balance.results.replay import Replay
+from balance.studies.changes import read_restriction
 from balance.studies.progress import Progress
 from balance.studies.quantities import whole_number
 from balance.studies.setting import GameSpec, Options, Setting
@@ -84,7 +84,7 @@ def _handicapped(job: Job, forbid: Sequence[str], force: Sequence[str], gift: Se
             if flag == "--gift":
                 players[int(seat)] = replace(player, gift=what)
             else:
-                added = Restriction.parse(job.game, what, force=flag == "--force")
+                added = read_restriction(job.game, what, force=flag == "--force")
                 players[int(seat)] = Player(player.bot, "", (*player.restrictions, added), player.gift)
     return replace(job, lineup=players, seating="fixed")
 

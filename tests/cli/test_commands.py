@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -97,6 +98,10 @@ def test_ways_to_write_a_million(text):
         ("replay pig --where length>'a'", "Can't read --where"),
         ("replay pig --where length<0 --games 100", "No game matches"),
         ("replay pig --forbid 0:turn=rol", "Did you mean 'roll'"),
+        ("replay pig --forbid 0:turn=roll@5..2", "run backwards"),
+        ("value pig --force turn=roll@5..2", "run backwards"),
+        *((f"run pig --{name}=", f"--{name} is empty") for name in ("rules", "cards", "mapping", "out", "scheduler")),
+        ("replay pig --where=", "--where is empty"),
         ("report nowhere", "not a result's folder"),
     ],
 )
@@ -133,3 +138,31 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
     assert "sweep" in done.stdout
+
+
+def test_a_file_in_the_way_of_asks_markdown_is_refused_before_playing(cli):
+    Path("taken").touch()
+    code, out, err = cli("ask", "atom-war", "--games", 10, "--markdown", "taken/reports")
+    assert (code, out) == (2, "")
+    assert "a file is in the way" in err
+
+
+def test_intervals_stay_within_what_is_possible():
+    for seed in range(5):
+        figures = bl.run("pig", games=3, seed=seed).figures.set_index("figure")
+        shares = figures.loc[["decisiveness", "utility.seat.0", "utility.seat.1"]]
+        assert shares.low.min() >= 0
+        assert shares.high.max() <= 1
+        assert figures.low[["length", "lead_changes", "drama"]].min() >= 0
+
+
+def test_a_questions_yardstick_that_is_a_word_names_the_choices(cli):
+    part = 'ask = "?"\nfigure = "seat.0"\nabove = "even"\nmargin = 0.01'
+    Path("q.toml").write_text(f'[[question]]\nid = "a"\nquestion = "?"\n[[question.part]]\n{part}')
+    assert 'a number, "fair" or a trial' in cli("ask", "pig", "--questions", "q.toml").err
+
+
+def test_more_wins_are_not_called_better_in_a_game_played_for_its_score():
+    finding = bl.value("kuhn-poker", games=2000).finding  # always betting takes more pots, and loses chips
+    assert "wins more often" in finding
+    assert "played for chips" in finding

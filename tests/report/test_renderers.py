@@ -177,6 +177,10 @@ def test_a_narrow_terminal_never_cuts_a_figure(width, monkeypatch):
     assert max(map(len, text.splitlines())) <= max(width, len("6-4-4-2   20.0% (19.0% to 21.0%)"))
 
 
+def test_a_heading_wraps_between_its_words():
+    assert "interactions" in printed(holding(Table([Column("with interactions", "percent")], [[(0.4, 0.3, 0.6)]])))
+
+
 def test_an_ascii_terminal_is_no_error():
     out = io.TextIOWrapper(io.BytesIO(), encoding="ascii", newline="\n")
     terminal(holding(Table([Column("né", "percent")], [[math.nan]])), out)

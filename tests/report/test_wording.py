@@ -41,6 +41,10 @@ def test_rounding_never_moves_a_figure_onto_zero_or_certainty():
     assert percent(0.0001) == "0.01%"
 
 
+def test_a_rates_bound_near_zero_adds_no_digits():
+    assert percent((0.0385, 0.0003, 0.238)) == "4% (95% interval 0% to 24%)"
+
+
 def shown(style, *cells):
     return [str(cell) for (cell,) in grid(Table([Column("c", style)], [[cell] for cell in cells])).rows]
 

@@ -35,7 +35,7 @@ def test_kuhn_poker_is_worth_minus_an_eighteenth_to_the_first_seat():
 @pytest.mark.parametrize("agents", ["rock,paper,scissors", "thrower", "always"], ids=["pool", "choice", "number"])
 def test_each_way_to_adapt_finds_the_mix_of_a_lopsided_rock_paper_scissors(agents):
     result = adapted(
-        HANDS, {"rock_pays": [2]}, {"fits": 2, "fit_games": 300_000}, agents=agents, rules={"rock_pays": 2}
+        HANDS, {"rock_pays": [2]}, {"fits": 3, "fit_games": 300_000}, agents=agents, rules={"rock_pays": 2}
     )
     mix = [result.adapted_figure(name).value for name in ("rocks", "papers", "shears")]
     assert mix == pytest.approx([1 / 4, 1 / 2, 1 / 4], abs=0.05)
@@ -61,12 +61,12 @@ def test_a_search_bot_takes_one_seat():
         "mixed(first_bet=0-0-0,first_call=0-0-0,second_bet=0-0-0,second_call=0-0-0)",
         "learner(plans=1)",
     ]
-    result = adapted("kuhn-poker", {"bet": [1]}, {"fits": 2, "fit_games": 20_000, "search": 40}, agents=meek, games=500)
+    result = adapted("kuhn-poker", {"bet": [1]}, {"fits": 3, "fit_games": 20_000, "search": 40}, agents=meek, games=500)
     assert 0 < result.data["adapted"]["points"][0]["search"]["low"] < 1
 
 
 def test_a_parameter_that_is_given_or_varied_is_not_fitted():
-    result = adapted(HANDS, {"always.sign": [0, 2]}, {"fits": 2}, agents="always,paper")
+    result = adapted(HANDS, {"always.sign": [0, 2]}, {"fits": 3}, agents="always,paper")
     # Paper beats rock, and scissors beat paper.
     assert [result.adapted_figure("papers", point).value for point in (0, 1)] == pytest.approx([1, 0], abs=0.03)
     assert "paper is played the most under the printed rules" in result.finding
@@ -114,13 +114,13 @@ def test_a_stored_result_opens_and_its_games_replay(auction):
 
 
 def test_the_command_is_the_same_on_any_number_of_threads(cli):
-    Path("study.toml").write_text(f"game = {ALL_PAY!r}\ngames = 1000\n[vary]\nprize = [5]\n[adapt]\nfits = 2\n")
+    Path("study.toml").write_text(f"game = {ALL_PAY!r}\ngames = 1000\n[vary]\nprize = [5]\n[adapt]\nfits = 3\n")
     results = []
     for threads in (1, 2):
         assert cli("sweep", "study.toml", "--fit-games", 500, "--threads", threads, "--out", threads).code == 0
         results.append(bl.load(str(threads)))
     (point,) = results[0].data["adapted"]["points"]
-    assert (len(point["fits"]), point["fit_games"]) == (2, 500)
+    assert (len(point["fits"]), point["fit_games"]) == (3, 500)
     assert results[0].adapted.equals(results[1].adapted)
     assert cli("sweep", "study.toml", "--no-adapt", "--out", "plain").code == 0
     assert "adapted" not in bl.load("plain").data
@@ -134,7 +134,7 @@ def test_the_command_is_the_same_on_any_number_of_threads(cli):
         ({"agents": "thrower(odds=0-0)"}, "not all 0"),
         ({"agents": "thrower(odds=1/1)"}, "up to 1 situations"),
         ({"adapt": {"fit": 3}}, "fits"),
-        ({"adapt": {"fits": 1}}, "--fits can't be"),
+        ({"adapt": {"fits": 2}}, "--fits can't be"),
         ({"adapt": {"finalists": 2}}, "doesn't define a best setting"),
     ],
 )

@@ -133,7 +133,7 @@ def test_a_sweep_and_its_kept_rows_are_those_of_one_machine(address):
 
 
 def test_a_fitted_study_is_that_of_one_machine(address):
-    options = {"games": 500, "adapt": {"fits": 2, "fit_games": 5000}}
+    options = {"games": 500, "adapt": {"fits": 3, "fit_games": 5000}}
     there, here = (bl.sweep("kuhn-poker", "bet=1", scheduler=where, **options) for where in (address, None))
     assert figures(there.data) == figures(here.data)
 

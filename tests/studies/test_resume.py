@@ -79,7 +79,7 @@ def flip(path):
 STUDIES = {
     "sweep": lambda **more: bl.sweep("pig", **SWEEP, **more),
     "precision": lambda **more: bl.sweep("pig", "goal=11..14", precision="1%", **more),
-    "adapt": lambda **more: bl.sweep("kuhn-poker", "bet=1", games=500, adapt={"fits": 2, "fit_games": 5000}, **more),
+    "adapt": lambda **more: bl.sweep("kuhn-poker", "bet=1", games=500, adapt={"fits": 3, "fit_games": 5000}, **more),
     "tournament": lambda **more: bl.tournament("pig", agents="hold(at=5),hold,random", games=400, **more),
     "skill": lambda **more: bl.skill("kuhn-poker", games=300, rungs=1, **more),
 }

@@ -113,3 +113,9 @@ def test_the_report_suits_the_shape_of_the_sweep(high_card, vary, chart):
     assert type(page.charts["headline"]).__name__ == chart
     assert {"agent", "seat", "first_card"} <= page.charts.keys()
     assert page.finding.startswith("For these bots")
+
+
+def test_the_finding_counts_settings_and_claims_no_change_that_it_cannot_show():
+    clear = bl.sweep("pig", "goal=10,20,100", measure="length", games=200).finding
+    assert "Of the 2 other settings, 2 make it clearly lower." in clear
+    assert "none of the 2 other settings clearly changes it" in bl.sweep("pig", "goal=99..101", games=20).finding

@@ -98,3 +98,8 @@ def test_bad_input_writes_nothing(tmp_path, options, message):
     with pytest.raises(bl.BadInput, match=message):
         play(out=tmp_path / "out", **options)
     assert not (tmp_path / "out").exists()
+
+
+def test_one_mix_among_several_is_not_called_the_mix():
+    twins = bl.tournament("pig", agents="hold,heuristic", games=100)  # both hold at 20, so every mix is stable
+    assert "One stable mix of several" in twins.finding

@@ -1,8 +1,10 @@
+from pathlib import Path
 from typing import Any
 
 import click
 
 from balance.cli.options import shared, show
+from balance.errors import BadInput
 
 
 @click.command("ask")
@@ -20,6 +22,8 @@ def command(game: str, ids: tuple[str, ...], listing: bool, markdown: str | None
     if listing:
         show(questions(game, options["file"]), form)
         return
+    if markdown and any(path.is_file() for path in (Path(markdown), *Path(markdown).parents)):
+        raise BadInput(f"Can't make the folder {markdown}, since a file is in the way. Give --markdown a folder.")
     result = ask(game, ids, **options)
     show(result, form)
     if markdown:

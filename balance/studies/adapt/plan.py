@@ -18,6 +18,7 @@ from balance.studies.grid import Factors
 from balance.studies.quantities import game_count, whole_number
 
 MAX_POINTS = 500
+FEWEST_FITS = 3  # two often agree exactly by chance, which makes an interval far too short
 FEWEST_FIT_GAMES = 1000
 
 
@@ -56,7 +57,7 @@ class Plan:
         return cls(
             factors,
             given,
-            fits=whole_number(given.get("fits", 6), "--fits", 2, limits.BUCKETS),
+            fits=whole_number(given.get("fits", 6), "--fits", FEWEST_FITS, limits.BUCKETS),
             fit_games=game_count(given.get("fit_games", usual), "--fit-games"),
             finalists=whole_number(given.get("finalists", 4), "--finalists", 1, MAX_POINTS),
             search=whole_number(given["search"], "--search", 1, 1_000_000) if "search" in given else None,

@@ -32,7 +32,9 @@ class Trial(Strict):
 
     def over(self, *others: "Trial | None") -> "Trial":
         """This trial with the keys that each of the others gives. Rules add up."""
-        keys: dict[str, Any] = {name: getattr(self, name) for name in Trial.model_fields if name in self.model_fields_set}
+        keys: dict[str, Any] = {
+            name: getattr(self, name) for name in Trial.model_fields if name in self.model_fields_set
+        }
         for other in filter(None, others):
             given = {name: getattr(other, name) for name in Trial.model_fields if name in other.model_fields_set}
             keys |= given | {"rules": dotted(keys.get("rules", {})) | dotted(other.rules)}
@@ -98,6 +100,8 @@ def _trial(model: type[Trial], table: Any, file: Path, place: str) -> Any:
     keys = dict(table)
     for name in ("this", "above", "below", "near", "minus"):
         if model is Part and name in keys:
+            if name in ("above", "below", "near") and isinstance(keys[name], str) and keys[name] != "fair":
+                raise BadInput(f'{place}: `{name}` can\'t be {keys[name][:40]!r}. Give a number, "fair" or a trial.')
             keys[name] = _trial(Trial, keys[name], file, f"{place}, `{name}`")
     for name, inner in (("options", Trial), ("limits", Limit)):
         if model is Part and isinstance(keys.get(name), list):
@@ -155,7 +159,8 @@ def questions_path(game: Game) -> Path:
 def read_questions(game: Game, file: str | Path | None) -> Questions:
     path = Path(file) if file else questions_path(game)
     if not file and not path.is_file():
-        raise BadInput(f"{game.name} has no questions. Write some in a TOML file, and give it with --questions FILE.")
+        beside = f"{path.name} beside it, or in " * game.source.endswith(".py")
+        raise BadInput(f"{game.name} has no questions. Write some in {beside}a TOML file given with --questions FILE.")
     table = read_toml(path)
     listed = table.get("question")
     if not isinstance(listed, list) or not listed:

@@ -2,6 +2,8 @@
 
 import sys
 import threading
+from time import monotonic
+from typing import Any
 
 from tqdm import tqdm
 
@@ -9,7 +11,17 @@ from balance.report.plain import line
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]
+    """Its speed is the mean since play began. tqdm's own leaves out the spells in which no game ends."""
+
     monitor_interval = 0
+    began: tuple[float, float] | None = None  # the count and the time, at the first games since compiling
+
+    @property
+    def format_dict(self) -> Any:
+        shown = super().format_dict
+        if self.began and self.n > self.began[0] and (seconds := monotonic() - self.began[1]) > 0:
+            return {**shown, "rate": (self.n - self.began[0]) / seconds}
+        return shown
 
 
 class _LogBar(_Bar):
@@ -44,7 +56,7 @@ class Progress:
             delay=0.3 if live else 3,
             mininterval=0.1 if live else 3,
             miniters=0,
-            smoothing=0.1,
+            smoothing=0,
         )
 
     def expect(self, games: int) -> None:
@@ -54,6 +66,8 @@ class Progress:
 
     def advance(self, games: int) -> None:
         self.expect(games)
+        if games and self._bar.began is None:
+            self._bar.began = (self._bar.n + games, monotonic())
         self._bar.update(games)
 
     def skip(self, games: int) -> None:
@@ -68,6 +82,7 @@ class Progress:
     def restart(self) -> None:
         """Count from zero, for games so much slower than the last that one bar for both would mislead."""
         if self._shown:
+            self._bar.began = None
             self._bar.reset(total=0)
 
     def stage(self, name: str) -> None:
@@ -76,7 +91,7 @@ class Progress:
 
     def compiling(self, what: str) -> None:
         if self._shown and what != self._compiling:
-            self._compiling = what
+            self._compiling, self._bar.began = what, None
             self._bar.write(f"Compiling {line(what)} (once; later runs reuse it)", file=sys.stderr)
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 from . import games as games, report as report
 from .engine.adapt import Adapt as Adapt
 from .engine.agent import Agent as Agent, memory as memory
+from .engine.dual import lowest_bit as lowest_bit
 from .engine.game import Game as Game
 from .engine.limits import EVERYONE as EVERYONE, MAX_SEATS as MAX_SEATS
 from .engine.luck import (
@@ -17,6 +18,7 @@ from .engine.moves import (
     act as act,
     allow as allow,
     allow_each as allow_each,
+    allow_row as allow_row,
     allowed as allowed,
     arg as arg,
     finish as finish,

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from balance.engine.dual import lowest_bit
-from balance.engine.limits import WHOLE
+import numpy as np
+
+from balance.engine.dual import compiled_as, copy_bytes, lowest_bit
+from balance.engine.limits import MAX_LEGAL, WHOLE
 from balance.engine.state import Array
 
 KIND_SHIFT = 48
@@ -51,6 +53,33 @@ def allow_each(s: Any, mask: int) -> None:
         count += 1
         mask &= mask - 1
     s._count = count
+
+
+def _copy_whole_row(s: Any, table: Array, row: int, count: int) -> None:
+    """Copy past `count` where there is room, because a copy of a fixed size has no branch to mispredict."""
+    start, size = s._count, 8 * table.shape[1]
+    if table.strides[1] == table.itemsize == 8 and 0 <= start <= MAX_LEGAL - table.shape[1]:
+        target: Any = np.int64(s._legal.ctypes.data) + 8 * start
+        source: Any = np.int64(table.ctypes.data) + row * table.strides[0]
+        copy_bytes(target, source, size)
+    else:
+        for place in range(count):
+            s._legal[start + place] = table[row, place]
+
+
+@compiled_as(_copy_whole_row)
+def _copy_row(s: Any, table: Array, row: int, count: int) -> None:
+    for place in range(count):
+        s._legal[s._count + place] = table[row, place]
+
+
+def allow_row(s: Any, table: Array, row: int, count: int) -> None:
+    """List as legal the first `count` actions in a row of a table. It is quickest with a narrow, constant table."""
+    if not (0 <= row < table.shape[0] and 0 <= count <= table.shape[1]):
+        raise IndexError("allow_row() was given a row or a count that the table doesn't have")
+    end = s._count + count
+    _copy_row(s, table, row, count)
+    s._count = end
 
 
 def finish(s: Any, winners: int, ending: int = FINISHED) -> None:

@@ -8,6 +8,8 @@ import numpy as np
 
 import balance as bl
 
+from . import clashes as c
+from .clashes import part
 from .declarations import (
     ATTACKS_FOILED,
     CONVOYS_RETURNED,
@@ -24,69 +26,54 @@ from .rules import SEATS, Rules, Scope
 from .state import State
 from .talk import note_promises
 
-SAME_PLAY = np.eye(len(Play), dtype=np.int64)
-IS_DEFENCE = np.array([int(play >= Play.CIRCLE_WAGONS) for play in Play])
-IS_PARTY = np.array([int(raiders >= 2) for raiders in range(SEATS)])
-
-
-def one_if(play: int, wanted: int) -> int:
-    """1 if a play is the wanted one, or else 0. The compiler would turn a comparison back into a branch."""
-    same: int = SAME_PLAY[int(wanted), play]
-    return same
+SAME_SEAT = np.eye(SEATS, dtype=np.int64)  # the compiler would turn a comparison back into a branch
+ATTACK_UNITS = np.array([{Play.SABOTAGE: 1, Play.RAID: 1 << 32}.get(play, 0) for play in Play])
 
 
 def resolve(s: State, r: Rules) -> None:
-    saboteurs = raiders = 0  # how many aim at each seat, in four bits a seat
+    attacks = 0  # how many aim at each seat, in four bits a seat: saboteurs in the low half, and raiders in the high
     for seat in range(s.players):
         play, aim = s.play[seat], s.aim[seat]
-        saboteurs += int(play == Play.SABOTAGE) << 4 * aim
-        raiders += int(play == Play.RAID) << 4 * aim
-        bl.emit(s, REVEALS[play], seat, aim)
+        attacks += ATTACK_UNITS[play] << 4 * aim
+        bl.emit(s, REVEALS[0] + play, seat, aim)
     if r.talk:
         note_promises(s)
+    raids = attacks >> 32
     for seat in range(s.players):
-        settle(s, r, seat, saboteurs >> 4 * seat & 15, raiders >> 4 * seat & 15, raiders >> 4 * s.aim[seat] & 15)
+        play, aim = s.play[seat], s.aim[seat]
+        answer = c.ANSWER_NUMBERS[s.play[aim]] * SAME_SEAT[seat, s.aim[aim]]  # what its target played on it
+        settle(s, r, seat, aim, c.clash_of(play, answer, part(raids, aim) >= 2, part(attacks, seat), part(raids, seat)))
 
 
-def settle(s: State, r: Rules, seat: int, saboteurs: int, raiders: int, party: int) -> None:
-    """Settle a seat that `saboteurs` and `raiders` attack. `party` is how many raid the seat that it aims at."""
-    play, aim = s.play[seat], s.aim[seat]
-    answer = s.play[aim] * (s.aim[aim] == seat)  # what its target played on it, or PASS
-    sabotages, raids, reflects = one_if(play, Play.SABOTAGE), one_if(play, Play.RAID), one_if(play, Play.REFLECT)
-
-    # Attacks, less those that are blocked or reflected, and with its own if that is reflected.
-    bullets_foiled = saboteurs * one_if(play, Play.BLOCK_BULLETS) + reflects * one_if(answer, Play.SABOTAGE)
-    raids_foiled = raiders * one_if(play, Play.BLOCK_RAID) + reflects * one_if(answer, Play.RAID)
-    own_share = sabotages * r.sabotage_damage + raids * IS_PARTY[party] * r.raid_damage
-    rebound = own_share * one_if(answer, Play.REFLECT)
-    damage = (saboteurs - bullets_foiled) * r.sabotage_damage + rebound
-    damage += (raiders - raids_foiled) * IS_PARTY[raiders] * r.raid_damage
-    foiled = bullets_foiled + raids_foiled
-
-    # A defence that nobody attacked.
-    lone_raid_counts = r.lone_raid_is_attack | one_if(play, Play.BLOCK_RAID)
-    idle = IS_DEFENCE[play] & (saboteurs + IS_PARTY[raiders] + raiders * lone_raid_counts == 0)
-    penalty = (idle & reflects) * r.reflect_idle_penalty + (idle & ~reflects) * r.idle_defence_penalty
+def settle(s: State, r: Rules, seat: int, aim: int, clash: int) -> None:
+    """Move a seat's progress and supplies as its clash says."""
+    damage = part(clash, c.BULLETS) * r.sabotage_damage + part(clash, c.RAIDS) * r.raid_damage
+    idle = part(clash, c.IDLE) - part(clash, c.SPARED) * r.lone_raid_is_attack
+    reflects = part(clash, c.REFLECTS)
+    penalty = idle * (reflects * r.reflect_idle_penalty + (1 - reflects) * r.idle_defence_penalty)
 
     # Losses come before gains.
     if r.circle_scope == Scope.TURN:
-        lost = min(s.score[seat], (damage >> one_if(play, Play.CIRCLE_WAGONS)) + penalty)
+        lost = least(s.score[seat], (damage >> part(clash, c.CIRCLES)) + penalty)
     else:
         lost = loss_within_round(s, seat, damage, penalty)
-    convoyed = one_if(play, Play.CONVOY) * one_if(answer, Play.CONVOY)
-    jilted = one_if(play, Play.CONVOY) - convoyed
-    s.score[seat] += one_if(play, Play.HEAD_WEST) * r.head_west_gain + convoyed * r.convoy_gain - lost
-    paid = sabotages + raids + convoyed + jilted * min(r.failed_convoy_cost, s.supplies[seat])
-    s.supplies[seat] += one_if(play, Play.GET_SUPPLIES) * r.supply_gain + foiled - paid
+    convoyed, jilted, foiled = part(clash, c.CONVOYED), part(clash, c.JILTED), part(clash, c.FOILED)
+    s.score[seat] += part(clash, c.HEADS_WEST) * r.head_west_gain + convoyed * r.convoy_gain - lost
+    paid = part(clash, c.PAID) + jilted * min(r.failed_convoy_cost, s.supplies[seat])
+    s.supplies[seat] += part(clash, c.GETS_SUPPLIES) * r.supply_gain + foiled - paid
 
-    s.sabotages[seat] += sabotages
-    note_convoy(s, seat, convoyed, jilted)
-    bl.tally(s, RAIDS_JOINED, raids * IS_PARTY[party])
+    s.sabotages[seat] += part(clash, c.SABOTAGES)
+    note_convoy(s, seat, aim, convoyed, jilted)
+    bl.tally(s, RAIDS_JOINED, part(clash, c.JOINED))
     bl.tally(s, IDLE_DEFENCES, idle)
     bl.tally(s, ATTACKS_FOILED, foiled)
     bl.tally(s, PROGRESS_LOST, lost)
-    outcome = outcome_of(convoyed, jilted, raids * (party == 1), rebound, foiled, idle)
-    bl.emit(s, RESULTS[outcome], seat, aim, lost, s.score[seat], s.supplies[seat])
+    bl.emit(s, RESULTS[0] + outcome_of(r, clash, idle), seat, aim, lost, s.score[seat], s.supplies[seat])
+
+
+def least(a: int, b: int) -> int:
+    """`min`, written so that the compiler doesn't make a branch of it."""
+    return b + ((a - b) & ((a - b) >> 63))
 
 
 def loss_within_round(s: State, seat: int, damage: int, penalty: int) -> int:
@@ -109,16 +96,16 @@ def loss_within_round(s: State, seat: int, damage: int, penalty: int) -> int:
     return lost
 
 
-def note_convoy(s: State, seat: int, convoyed: int, jilted: int) -> None:
+def note_convoy(s: State, seat: int, aim: int, convoyed: int, jilted: int) -> None:
     """Add a seat's convoy, if it played one, to its public record."""
     s.convoys[seat] += convoyed
-    s.courted[seat] += (convoyed + jilted) * (s.aim[seat] - s.courted[seat])
+    s.courted[seat] += (convoyed + jilted) * (aim - s.courted[seat])
     s.jilted[seat] = (s.jilted[seat] + jilted) * (1 - convoyed)
     bl.tally(s, CONVOYS_RETURNED, convoyed)
 
 
-def outcome_of(convoyed: int, jilted: int, alone: int, rebound: int, foiled: int, idle: int) -> int:
+def outcome_of(r: Rules, clash: int, idle: int) -> int:
     """The Outcome to tell. A reflected lone raid can be both foiled and no attack, and is told as foiled."""
-    convoy = convoyed * Outcome.CONVOYED + jilted * Outcome.JILTED
-    attack = alone * Outcome.LONE_RAID + int(rebound > 0) * Outcome.REFLECTED
-    return convoy + attack + (Outcome.FOILED_ATTACK if foiled else idle * Outcome.IDLE)
+    told = part(clash, c.TOLD)
+    harmless = (told == Outcome.REFLECTED) & ((r.sabotage_damage if part(clash, c.SABOTAGES) else r.raid_damage) == 0)
+    return told * (1 - harmless) + idle * (told == Outcome.PLAIN) * Outcome.IDLE

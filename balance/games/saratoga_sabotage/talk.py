@@ -1,14 +1,15 @@
 """Table talk: the announcements, and the pacts that they make."""
 
+import numpy as np
+
 import balance as bl
 
 from .declarations import (
     ANNOUNCE,
     BREAKS_WORD,
     CALL_RAID,
-    CALLS,
+    KIND_STEP,
     OFFER_CONVOY,
-    OFFERS,
     SAY_NOTHING,
     SAYS_NOTHING,
     WORD_KEPT,
@@ -18,22 +19,27 @@ from .rules import SEATS, Rules
 from .state import NOBODY, State
 
 
+def _announcements(seat: int) -> list[int]:
+    """What a seat may say at a full table. What it may say at a smaller one comes first."""
+    others = [other for other in range(SEATS) if other != seat]
+    return [SAY_NOTHING] + [bl.act(kind, other) for other in others for kind in (OFFER_CONVOY, CALL_RAID)]
+
+
+ANNOUNCEMENTS = np.array([_announcements(seat) for seat in range(SEATS)])
+BIT = np.array([0] + [1 << seat for seat in range(SEATS)])  # by seat, counting from NOBODY
+
+
 @ANNOUNCE.options
 def list_announcements(s: State, r: Rules) -> None:
-    seat, players = s.seat, s.players
-    bl.allow(s, SAY_NOTHING)
-    for place in range(players - 1):
-        other = place + (place >= seat)
-        bl.allow(s, bl.act(OFFER_CONVOY, other))
-        bl.allow(s, bl.act(CALL_RAID, other))
+    bl.allow_row(s, ANNOUNCEMENTS, s.seat, 2 * s.players - 1)
 
 
 def announce(s: State, action: int) -> None:
     seat, other = s.seat, bl.arg(action)
-    offers, calls = bl.kind(action) == OFFER_CONVOY, bl.kind(action) == CALL_RAID
-    s.offered[seat] = NOBODY + offers * (other - NOBODY)
-    s.called[seat] = NOBODY + calls * (other - NOBODY)
-    bl.emit(s, OFFERS if offers else CALLS if calls else SAYS_NOTHING, seat, max(s.offered[seat], s.called[seat]))
+    said = (bl.kind(action) - SAY_NOTHING) // KIND_STEP  # 0 for nothing, 1 for an offer and 2 for a call
+    offered, called = other | ((said & 1) - 1), other | ((said >> 1) - 1)  # NOBODY has every bit set
+    s.offered[seat], s.called[seat] = offered, called
+    bl.emit(s, SAYS_NOTHING + said, seat, offered & called)
 
 
 def has_spoken(s: State, seat: int) -> bool:
@@ -62,15 +68,31 @@ def in_raid_pact(s: State, seat: int) -> bool:
     return pact
 
 
+def in_pacts(s: State) -> int:
+    """The mask of the seats that are in either kind of pact."""
+    offers = calls = called_twice = 0  # `offers` has a byte for each seat, with a bit for the seat that it named
+    for seat in range(s.players):
+        offers |= BIT[s.offered[seat] - NOBODY] << 8 * seat
+        call = BIT[s.called[seat] - NOBODY]
+        called_twice |= calls & call
+        calls |= call
+    seats = 0
+    for seat in range(s.players):
+        returned = offers >> (8 * s.offered[seat] + seat & 63) & 1  # NOBODY reads the last byte, which is empty
+        seats |= (returned | int(called_twice & BIT[s.called[seat] - NOBODY] != 0)) << seat
+    return seats
+
+
 def note_promises(s: State) -> None:
     """Record who kept a pact. An offer or a call that nobody answered promised nothing."""
-    for seat in range(s.players):
-        convoy = in_convoy_pact(s, seat)
-        if convoy | in_raid_pact(s, seat):
-            promised = Play.CONVOY if convoy else Play.RAID
-            kept = int((s.play[seat] == promised) & (s.aim[seat] == max(s.offered[seat], s.called[seat])))
-            s.kept[seat] += kept
-            s.broken[seat] += 1 - kept
-            bl.tally(s, WORD_KEPT, kept)
-            if not kept:
-                bl.emit(s, BREAKS_WORD, seat)
+    seats = in_pacts(s)
+    while seats:
+        seat = bl.lowest_bit(seats)
+        seats &= seats - 1
+        promised = Play.CONVOY if s.offered[seat] != NOBODY else Play.RAID
+        kept = int((s.play[seat] == promised) & (s.aim[seat] == max(s.offered[seat], s.called[seat])))
+        s.kept[seat] += kept
+        s.broken[seat] += 1 - kept
+        bl.tally(s, WORD_KEPT, kept)
+        if not kept:
+            bl.emit(s, BREAKS_WORD, seat)

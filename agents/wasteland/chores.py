@@ -2,10 +2,10 @@
 
 import balance as bl
 from balance.games.wasteland import Rules, State, building, declarations as d, land, pieces, tables as t
-from balance.games.wasteland.activities import ALL, MAX_RECRUITS
+from balance.games.wasteland.activities import ALL, MAX_RECRUITS, can_pay
 from balance.games.wasteland.gathering import MAX_BATCH
 from balance.games.wasteland.rules import Payment
-from balance.games.wasteland.state import PLAYER_DECK
+from balance.games.wasteland.state import BASE, PLAYER_DECK
 
 from . import needs
 from .mind import Mind
@@ -42,18 +42,27 @@ def can_pause(me: Mind, v: State, r: Rules, kind: int) -> bool:
     return bool(fed and v.stock[me.seat, t.WATER] >= drinks * needs.to_keep(me, v, t.WATER, mouths))
 
 
+def best_building(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
+    chosen, best = NONE, 1.0
+    for kind in range(BASE if v.activities and v.hands >= r.survivors_per_activity else 0):
+        if me.benefit[kind] > best and building.affords(v, r, me.seat, kind):
+            can_wait = v.hands >= 2 * r.survivors_per_activity or can_pause(me, v, r, kind)
+            if can_wait and bl.allowed(legal, bl.act(d.BUILD, kind)):
+                chosen, best = bl.act(d.BUILD, kind), me.benefit[kind]
+    return chosen
+
+
 def buy_or_build(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """The building that repays most, or else a point that leaves its people fed or ends the game."""
-    chosen, best = NONE, 1.0
+    chosen = best_building(me, v, r, legal)
+    if me.buying == 0 or (r.point_payment == Payment.ALL and not can_pay(v, r, ALL)):
+        return chosen
     closing = (
         v.score[me.seat] + 1 >= r.points_to_win or v.round == r.max_rounds or v.cards_left[PLAYER_DECK] < v.players
     )
     for index in range(len(legal)):
         action = int(legal[index])
-        if bl.kind(action) == d.BUILD and me.benefit[bl.arg(action)] > best:
-            if v.hands >= 2 * r.survivors_per_activity or can_pause(me, v, r, bl.arg(action)):
-                chosen, best = action, me.benefit[bl.arg(action)]
-        elif bl.kind(action) == d.BUY_POINT and me.buying > 0:
+        if bl.kind(action) == d.BUY_POINT:
             if closing:
                 return action
             first, last = (t.WATER, t.FOOD) if bl.arg(action) == ALL else (bl.arg(action), bl.arg(action))
@@ -99,8 +108,9 @@ def gather(me: Mind, v: State, r: Rules, legal: bl.Array, saved: int) -> int:
     chosen, best = NONE, 0.0
     for terrain in range(t.UNLAID if most > 0 else 0):
         if v.free[terrain]:
-            worth = 0.0
-            for good in range(t.GOODS):
+            worth, goods = 0.0, int(r.yields[terrain])
+            while goods:
+                good, goods = bl.lowest_bit(goods), goods & goods - 1
                 worth += land.tile_yield(v, r, terrain, good) * me.worth[good]
             if worth > best:
                 bulk = me.worth[t.FOOD] < needs.URGENT and 2 * r.terrain[terrain, t.FOOD] * me.worth[t.FOOD] > worth
@@ -112,7 +122,7 @@ def gather(me: Mind, v: State, r: Rules, legal: bl.Array, saved: int) -> int:
 
 def work(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """Gather, then spend the food on survivors, then gather with whatever is left."""
-    saved = searches(me, v, r)
+    saved = searches(me, v, r) if v.activities else 0
     action = gather(me, v, r, legal, saved)
     if action == NONE and v.activities:
         action = recruit(me, v, r, legal)

@@ -17,22 +17,32 @@ def surplus(v: State, seat: int, good: int) -> int:
     return int(v.stock[seat, good] - (2 * mouths if good <= t.FOOD else mouths // 2 + 1 if good == t.MEDICINE else 4))
 
 
+def spare_goods(v: State, seat: int) -> int:
+    """A mask of the resources of which a seat has a surplus."""
+    goods = 0
+    for good in range(t.GOODS):
+        goods |= int(surplus(v, seat, good) > 0) << good
+    return goods
+
+
 def lease_worth(me: Mind, v: State, r: Rules, landlord: int, piece: int, arming: int) -> float:
     kind = v.kind[landlord, piece]
     workers = min(trade.spare_hands(v, me.seat), r.buildings[kind, t.WORKERS])
     return float(workers * (needs.shift_worth(me, v, r, kind, v.tile[landlord, piece], arming) - needs.HAND))
 
 
-def find_want(me: Mind, v: State, r: Rules, partner: int) -> float:
-    """Put the best thing that a partner can spare in `deal`, and return its worth."""
+def find_want(me: Mind, v: State, r: Rules, partner: int, goods: int) -> float:
+    """Put in `deal` the best that a partner can spare, of a mask of goods or its buildings, and return its worth."""
     me.deal[WANTED] = me.deal[LEASED] = 0
     best = 0.0
-    for good in range(t.GOODS):
+    while goods:
+        good, goods = bl.lowest_bit(goods), goods & goods - 1
         amount = min(surplus(v, partner, good), 10 if good <= t.FOOD else 4)
-        if me.worth[good] * me.trading >= 3 and amount * me.worth[good] > max(best, needs.HAND):
+        if amount * me.worth[good] > max(best, needs.HAND):
             me.deal[WANTED], best = bl.act(d.WANT, good, amount), amount * me.worth[good]
     arming = int(me.worth[t.WEAPONS] > me.worth[t.TOOLS])
-    for piece in range(v.slots[partner] if me.trading >= 1 and v.stage == Stage.ACT else 0):
+    renting = me.trading >= 1 and v.stage == Stage.ACT and trade.spare_hands(v, me.seat) > 0
+    for piece in range(v.slots[partner] if renting else 0):
         if trade.is_idle(v, r, partner, piece):
             kind, worth = v.kind[partner, piece], lease_worth(me, v, r, partner, piece, arming)
             if worth > max(best, 1.0):
@@ -46,10 +56,14 @@ def find_payment(me: Mind, v: State, r: Rules, partner: int, worth: float) -> bo
     me.deal[GIVEN] = 0
     least = 1 << 30 if me.deal[LEASED] else 1
     asked = bl.arg(me.deal[WANTED], 0) if me.deal[WANTED] else -1
-    for good in range(t.GOODS):
-        amount = min(surplus(v, me.seat, good), 10, 3 + bl.arg(me.deal[WANTED], 1), int(worth / me.worth[good] / 1.5))
-        if good != asked and amount > 0 and surplus(v, partner, good) < least:
-            me.deal[GIVEN], least = bl.act(d.GIVE, good, amount), surplus(v, partner, good)
+    spare = spare_goods(v, me.seat)
+    while spare:
+        good, spare = bl.lowest_bit(spare), spare & spare - 1
+        if good != asked and surplus(v, partner, good) < least:
+            fair = int(worth / me.worth[good] / 1.5)
+            amount = min(surplus(v, me.seat, good), 10, 3 + bl.arg(me.deal[WANTED], 1), fair)
+            if amount > 0:
+                me.deal[GIVEN], least = bl.act(d.GIVE, good, amount), surplus(v, partner, good)
     for piece in range(v.slots[me.seat] if me.deal[GIVEN] == 0 and asked >= 0 and v.idle[partner] else 0):
         kind, tile = v.kind[me.seat, piece], v.tile[me.seat, piece]
         if trade.is_idle(v, r, me.seat, piece) and production.harvest(v, r, kind, tile) > 2 * needs.HAND:
@@ -60,13 +74,13 @@ def find_payment(me: Mind, v: State, r: Rules, partner: int, worth: float) -> bo
 
 def propose(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """Approach the first opponent with whom there is a deal to be had."""
-    keenest = 0.0
+    sought = 0
     for good in range(t.GOODS):
-        keenest = max(keenest, me.worth[good])
-    for step in range(1, v.players if keenest * me.trading >= 3 else 0):
-        partner = (me.seat + step) % v.players
+        sought |= int(me.worth[good] * me.trading >= 3) << good
+    for step in range(1, v.players if sought else 0):
+        partner = me.seat + step - (v.players if me.seat + step >= v.players else 0)
         if trade.open_to(v, r, partner):
-            worth = find_want(me, v, r, partner)
+            worth = find_want(me, v, r, partner, sought)
             if worth > 0 and find_payment(me, v, r, partner, worth) and bl.allowed(legal, bl.act(d.TRADE, partner)):
                 return bl.act(d.TRADE, partner)
     return NONE

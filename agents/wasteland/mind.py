@@ -21,9 +21,11 @@ class Mind(bl.Agent):
     odds: float = bl.fraction(1.0, 0.2, 4.0, "attackers that it wants for each defender")
 
     worth: bl.Array = bl.memory(GOODS, real=True)  # of one more of each resource, in food
+    lasting: bl.Array = bl.memory(GOODS, real=True)  # the worth of a steady supply of each
     income: bl.Array = bl.memory(2)  # water and food that it expects before the next meal
     benefit: bl.Array = bl.memory(len(BUILDINGS), real=True)  # of one more of each building, for each unit of its cost
     best_harvest: bl.Array = bl.memory(len(BUILDINGS))  # -1 where there is no site
+    sites: bl.Array = bl.memory(len(BUILDINGS))  # in the row that is being surveyed
     project: int = bl.memory()  # the building that it is saving for, or -1
     planned: int = bl.memory()  # these two sum up the positions that were last planned for and surveyed
     surveyed: int = bl.memory()
@@ -32,5 +34,6 @@ class Mind(bl.Agent):
     goal_gap: int = bl.memory()  # and how near it must get
     cut_off: bl.Array = bl.memory(SIDE)  # tiles to which it has found no path
     wave: bl.Array = bl.memory(SIDE)
+    wet: bl.Array = bl.memory(SIDE)  # for each row, the columns with ground water in the rows within its reach
     appeals: bl.Array = bl.memory(len(TERRAINS))
     sums: bl.Array = bl.memory(SIDE + 1, SIDE + 1)

@@ -1,5 +1,6 @@
 """What resources and buildings are worth to a player just now, counted in food."""
 
+import balance as bl
 from balance.games.wasteland import Rules, State, land, pieces, production, tables as t
 from balance.games.wasteland.maps import SIDE
 from balance.games.wasteland.rules import Payment, Shortage
@@ -25,14 +26,28 @@ def to_keep(me: Mind, v: State, good: int, mouths: int) -> int:
 def survey(me: Mind, v: State, r: Rules) -> None:
     """Find which buildings have a site, and the best harvest of those that gather."""
     for kind in range(BASE):
-        best = -1
-        for row in range(SIDE):
-            columns = land.sites(v, r, me.seat, kind, row) if best < 0 or kind >= t.FARM else 0
-            while columns:
-                tile = row * SIDE + land.first_column(columns)
-                best = max(best, production.harvest(v, r, kind, tile) if kind >= t.FARM else 0)
-                columns &= columns - 1
-        me.best_harvest[kind] = best
+        me.best_harvest[kind] = -1
+    rows = int(v.reach_rows[me.seat])
+    while rows:
+        row, rows = bl.lowest_bit(rows), rows & rows - 1
+        for kind in range(t.FARM):
+            if me.best_harvest[kind] < 0 and land.sites(v, r, me.seat, kind, row):
+                me.best_harvest[kind] = 0
+        survey_harvests(me, v, r, row)
+
+
+def survey_harvests(me: Mind, v: State, r: Rules, row: int) -> None:
+    columns = 0
+    for kind in range(t.FARM, BASE):
+        me.sites[kind] = land.sites(v, r, me.seat, kind, row)
+        columns |= me.sites[kind]
+    while columns:
+        column = bl.lowest_bit(columns)
+        columns &= columns - 1
+        harvests = production.harvests(v, r, row * SIDE + column)
+        for kind in range(t.FARM, BASE):
+            if me.sites[kind] >> column & 1:
+                me.best_harvest[kind] = max(me.best_harvest[kind], production.part(harvests, kind))
 
 
 def count_income(me: Mind, v: State, r: Rules) -> None:
@@ -66,16 +81,18 @@ def lasting_worth(me: Mind, v: State, r: Rules, good: int) -> float:
 
 def turn_gain(me: Mind, v: State, r: Rules, kind: int) -> float:
     """What one more building would bring each turn, beyond what its workers could gather."""
-    gain = 0.0
-    for good in range(t.GOODS):
+    gain, goods = 0.0, int(r.makes[kind])
+    while goods:
+        good, goods = bl.lowest_bit(goods), goods & goods - 1
         made = r.buildings[kind, good] + (me.best_harvest[kind] if good == t.HARVEST[kind][0] else 0)
-        if made:
-            gain += made * lasting_worth(me, v, r, good) * (0.5 if kind == t.WORKSHOP else 1.0)
+        gain += made * me.lasting[good]
+    gain *= 0.5 if kind == t.WORKSHOP else 1.0
     workers = r.buildings[kind, t.WORKERS]
     if workers:
-        hand = HAND * (lasting_worth(me, v, r, t.FOOD) if kind < t.FARM else 1.0)
+        hand = HAND * (me.lasting[t.FOOD] if kind < t.FARM else 1.0)
         gain = max(0.0, gain - hand) * min(workers, v.survivors[me.seat] // 3)
-        gain /= 1 if kind == t.WATCHTOWER else 1 + v.owned[me.seat, kind]  # information is what holds back buying
+        if v.owned[me.seat, kind] and kind != t.WATCHTOWER:  # information is what holds back buying
+            gain /= 1 + v.owned[me.seat, kind]
     if kind == t.WORKSHOP and v.owned[me.seat, kind] > v.survivors[me.seat] // WORKSHOP_SUPPLIES:
         return 0.0
     if kind == t.RADIO and v.survivors[me.seat] < me.most_survivors:
@@ -97,37 +114,52 @@ def plan(me: Mind, v: State, r: Rules) -> None:
         survey(me, v, r)
     turns = min(HORIZON, r.max_rounds - v.round, v.cards_left[PLAYER_DECK] // v.players)
     turns = min(turns, 1 + (r.points_to_win - v.score[seat]) * r.survivors_per_point // 5)
+    for good in range(t.GOODS):
+        me.lasting[good] = lasting_worth(me, v, r, good)
     best = 1.0
     for kind in range(BASE):
         me.benefit[kind] = 0.0
         gain = turn_gain(me, v, r, kind) if me.best_harvest[kind] >= 0 else 0.0
         if gain > 0:
-            cost, missing = 3 * HAND, 0.0
+            total = missing = 0
             for good in range(t.GOODS):
                 price = r.buildings[kind, t.COST + good]
-                cost += 0.5 * price
-                missing += max(0, price - v.stock[seat, good]) * (8.0 if good >= t.WEAPONS else 1.0)
+                total += price
+                missing += max(0, price - v.stock[seat, good]) * (8 if good >= t.WEAPONS else 1)
+            cost = 3 * HAND + 0.5 * total
             me.benefit[kind] = me.building * gain * turns / cost
             if missing and me.benefit[kind] * cost / (cost + missing) > best:
                 me.project, best = kind, me.benefit[kind] * cost / (cost + missing)
 
 
-def appraise(me: Mind, v: State, r: Rules) -> None:
-    """Bring `worth` up to date, and once a turn or after a change in its buildings, its plans too."""
-    seat, mouths = me.seat, v.survivors[me.seat]
-    moment = v.round * 64 + v.slots[seat]
+def value_savings(me: Mind, v: State, r: Rules) -> None:
+    """Start `worth` from what each resource brings towards its project, and towards a point."""
+    seat, project, buying = me.seat, max(me.project, 0), me.buying
+    saving = 1.0 + 0.25 * min(me.benefit[project], 4.0) if me.project >= 0 else 0.0
+    towards_all = buying if r.point_payment == Payment.ALL else 0.0
+    for good in range(t.GOODS):
+        stock = v.stock[seat, good]
+        worth = SPARE + (saving if stock < r.buildings[project, t.COST + good] else 0.0)
+        me.worth[good] = worth + (towards_all if stock < r.price[good] else 0.0)
+    if r.point_payment == Payment.ANY:
+        for good in range(t.GOODS):
+            me.worth[good] += buying * (4 / r.price[good])
+
+
+def review(me: Mind, v: State, r: Rules) -> None:
+    """Bring its plans up to date, once a turn or after a change in its buildings."""
+    moment = v.round * 64 + v.slots[me.seat]
     if me.planned != moment:
         me.planned, me.project = moment, -1
         count_income(me, v, r)
         if me.building > 0:
             plan(me, v, r)
-    for good in range(t.GOODS):
-        stock, worth = v.stock[seat, good], SPARE
-        if me.project >= 0 and stock < r.buildings[me.project, t.COST + good]:
-            worth += 1.0 + 0.25 * min(me.benefit[me.project], 4.0)
-        if stock < r.price[good] or r.point_payment == Payment.ANY:
-            worth += me.buying * (1.0 if r.point_payment == Payment.ALL else 4 / r.price[good])
-        me.worth[good] = worth
+
+
+def appraise(me: Mind, v: State, r: Rules) -> None:
+    """Bring `worth` up to date."""
+    seat, mouths = me.seat, v.survivors[me.seat]
+    value_savings(me, v, r)
     me.worth[t.MEDICINE] += 1.0 if 2 * v.stock[seat, t.MEDICINE] < mouths else 0.0
     me.worth[t.WEAPONS] += 2 * me.raiding if v.stock[seat, t.WEAPONS] < me.raiding * mouths else 0.0
     me.worth[t.FOOD] += 1.2 if mouths < me.most_survivors and v.stock[seat, t.FOOD] < 4 * mouths + 12 else 0.0
@@ -142,7 +174,9 @@ def shift_worth(me: Mind, v: State, r: Rules, kind: int, tile: int, arming: int)
     """What one worker's turn at a building is worth."""
     worth = 0.0
     unmade = -1 if kind != t.WORKSHOP else t.TOOLS if arming else t.WEAPONS
-    for good in range(t.GOODS):
+    goods = int(r.makes[kind])
+    while goods:
+        good, goods = bl.lowest_bit(goods), goods & goods - 1
         worth += r.buildings[kind, good] * me.worth[good] * (good != unmade)
     if kind >= t.FARM:
         worth += production.harvest(v, r, kind, tile) * me.worth[t.HARVEST[kind][0]]

@@ -36,15 +36,17 @@ def sum_appeal(me: Mind, v: State, r: Rules) -> None:
 def base_site(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """The tile with the richest land in reach, and ground water for a well."""
     sum_appeal(me, v, r)
+    for row in range(SIDE):
+        me.wet[row] = 0
+        for near in range(max(row - r.reach, 0), min(row + r.reach + 1, SIDE)):
+            me.wet[row] |= v.layers[Layer.GROUND_WATER, near]
     chosen, best = 0, -1
     for index in range(len(legal)):
         tile = int(legal[index])
         top, bottom = max(tile // SIDE - r.reach, 0), min(tile // SIDE + r.reach + 1, SIDE)
         left, right = max(tile % SIDE - r.reach, 0), min(tile % SIDE + r.reach + 1, SIDE)
         worth = me.sums[bottom, right] - me.sums[top, right] - me.sums[bottom, left] + me.sums[top, left]
-        wells = 0
-        for row in range(top, bottom):
-            wells |= v.layers[Layer.GROUND_WATER, row] & (1 << right) - (1 << left)
+        wells = me.wet[tile // SIDE] & (1 << right) - (1 << left)
         worth = (worth + (100 if wells else 0)) * 64 + bl.roll(me, 64)
         if worth > best:
             chosen, best = tile, worth

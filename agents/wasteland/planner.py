@@ -11,7 +11,8 @@ from .chores import NONE
 from .mind import Mind
 
 LEAST_MISSED = [d.WOUNDED, d.SCAVENGER, d.WORKER, d.IDLE, d.MARCHER]
-VALUED = (d.ACTIVITY, d.SCAVENGERS, d.STAFF, d.MARKET, d.ANSWER, d.WELCOME)
+VALUED = (d.ACTIVITY, d.STAFF, d.ANSWER)
+PLANNED = (*VALUED, d.SCAVENGERS, d.MARKET, d.WELCOME)
 
 
 def peek(me: Mind, v: State, r: Rules, legal: bl.Array, deck: int) -> int:
@@ -29,6 +30,7 @@ def scavengers_wanted(me: Mind, v: State, r: Rules) -> int:
         card = v.top_card[PLAYER_DECK]
         if card >= t.GOODS:
             return 0
+        needs.appraise(me, v, r)
         count = max(count, idle * 2 // 3 if r.finds[card, t.PER_SCAVENGER] * me.worth[card] > 2 * needs.HAND else 1)
     gatherers = 3 if me.building > 0 and me.benefit[t.WELL] > 1 and me.project != t.WELL else 0
     for good in range(2):
@@ -84,6 +86,7 @@ def market(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     """Trade for what it is about to run out of, unless it means to go short."""
     if needs.overgrows(me, v, r):
         return d.PASS
+    needs.appraise(me, v, r)
     for good in range(t.MEDICINE + 1):
         if consumption.shortfall(v, me.seat, good):
             me.worth[good] = 2 * needs.URGENT
@@ -141,6 +144,8 @@ class Planner(Mind):
 
     def decide(self, view: State, rules: Rules, legal: bl.Array) -> int:
         """The decisions that turn on what things are worth, and the small ones."""
+        if view.decision in PLANNED:
+            needs.review(self, view, rules)
         if view.decision in VALUED:
             needs.appraise(self, view, rules)
         if view.decision == d.ACTIVITY:

@@ -31,14 +31,22 @@ def regroup(s: State, r: Rules) -> None:
     s.stage = Stage.ACT if s.survivors[s.mover] else Stage.END_TURN
 
 
+def can_pay(s: State, r: Rules, payment: int) -> bool:
+    """Whether the mover has the price of a point in one resource, or in ALL."""
+    if payment != ALL:
+        return bool(s.stock[s.mover, payment] >= r.price[payment])
+    for good in range(t.GOODS - 1, -1, -1):
+        if s.stock[s.mover, good] < r.price[good]:
+            return False
+    return True
+
+
 def allow_points(s: State, r: Rules) -> None:
-    covered = 0
-    for good in range(t.GOODS):
-        enough = s.stock[s.mover, good] >= r.price[good]
-        covered += int(enough)
-        if r.point_payment == Payment.ANY:
-            bl.allow(s, bl.act(d.BUY_POINT, good), enough)
-    bl.allow(s, bl.act(d.BUY_POINT, ALL), r.point_payment == Payment.ALL and covered == t.GOODS)
+    if r.point_payment == Payment.ALL:
+        bl.allow(s, bl.act(d.BUY_POINT, ALL), can_pay(s, r, ALL))
+    else:
+        for good in range(t.GOODS):
+            bl.allow(s, bl.act(d.BUY_POINT, good), can_pay(s, r, good))
 
 
 @d.ACTIVITY.options

@@ -3,20 +3,24 @@
 import balance as bl
 
 from . import declarations as d, land, people, pieces, story, tables as t
-from .maps import SIDE
 from .rules import Rules
 from .state import BRIDGE, NEW, UNFINISHED, Layer, Stage, State
 
+_SCARCEST_FIRST = [t.TOOLS, t.INFORMATION, t.WOOD, t.ROCK, t.WEAPONS, t.MEDICINE, t.FOOD, t.WATER]
+
 
 def has_site(s: State, r: Rules, seat: int, kind: int) -> bool:
-    for row in range(SIDE):
-        if s.reach[seat, row] and land.sites(s, r, seat, kind, row):
+    rows = int(s.reach_rows[seat])
+    while rows:
+        row, rows = bl.lowest_bit(rows), rows & rows - 1
+        if land.sites(s, r, seat, kind, row):
             return kind == BRIDGE or pieces.has_room(s, seat)
     return False
 
 
 def affords(s: State, r: Rules, seat: int, kind: int) -> bool:
-    for good in range(t.GOODS - 1, -1, -1):
+    for place in range(t.GOODS):
+        good = _SCARCEST_FIRST[place]
         if s.stock[seat, good] < r.buildings[kind, t.COST + good]:
             return False
     return True
@@ -46,7 +50,9 @@ def place_found(s: State, r: Rules, kind: int) -> None:
 
 @d.SITE.options
 def list_sites(s: State, r: Rules) -> None:
-    for row in range(SIDE):
+    rows = int(s.reach_rows[s.mover])
+    while rows:
+        row, rows = bl.lowest_bit(rows), rows & rows - 1
         land.allow_row(s, row, land.sites(s, r, s.mover, s.held, row))
 
 

@@ -1,5 +1,7 @@
 """Gathering by hand. A player chooses the terrain, and its tiles that a rival could also reach go first."""
 
+import numpy as np
+
 import balance as bl
 
 from . import declarations as d, land, people, story, tables as t
@@ -8,6 +10,9 @@ from .rules import Rules
 from .state import FROM_GATHERING, Layer, State
 
 MAX_BATCH = 12  # gatherers in one action, which may span several activities
+_BATCHES = range(1, MAX_BATCH + 1)
+_GATHERINGS = np.array([[bl.act(d.GATHER, terrain, count) for count in _BATCHES] for terrain in range(t.UNLAID)])
+_TOOL_USES = np.array([[bl.act(d.USE_TOOLS, good, count) for count in _BATCHES] for good in range(t.GOODS)])
 
 
 def ungathered(s: State, row: int) -> int:
@@ -19,39 +24,41 @@ def ungathered(s: State, row: int) -> int:
 def count_free_tiles(s: State) -> None:
     for terrain in range(t.UNLAID):
         s.free[terrain] = 0
-    for row in range(SIDE):
+    rows = int(s.reach_rows[s.mover])
+    while rows:
+        row, rows = bl.lowest_bit(rows), rows & rows - 1
         columns = ungathered(s, row)
         while columns:
-            s.free[s.terrain[row * SIDE + land.first_column(columns)]] += 1
+            s.free[s.terrain[row * SIDE + bl.lowest_bit(columns)]] += 1
             columns &= columns - 1
 
 
 def allow_gathering(s: State, r: Rules) -> None:
     most = min(s.hands, s.places + s.activities * r.survivors_per_activity, MAX_BATCH)
     for terrain in range(t.UNLAID if most else 0):
-        for count in range(1, min(most, s.free[terrain]) + 1):
-            bl.allow(s, bl.act(d.GATHER, terrain, count))
+        bl.allow_row(s, _GATHERINGS, terrain, min(most, s.free[terrain]))
     for good in range(t.GOODS if s.tool_uses else 0):
         if land.tile_yield(s, r, s.last_gathered, good):
-            for count in range(1, s.tool_uses + 1):
-                bl.allow(s, bl.act(d.USE_TOOLS, good, count))
+            bl.allow_row(s, _TOOL_USES, good, s.tool_uses)
 
 
 def strip_tiles(s: State, terrain: int, count: int, contested: int) -> int:
     """Mark up to `count` tiles as gathered, only those in a rival's reach if so asked. Returns the rest."""
-    for row in range(SIDE):
+    mover, rows = s.mover, int(s.reach_rows[s.mover])
+    while rows:
+        row, rows = bl.lowest_bit(rows), rows & rows - 1
         columns = ungathered(s, row)
-        if contested and columns:
+        if contested:
             rivals = 0
             for seat in range(s.players):
-                rivals |= s.reach[seat, row] if seat != s.mover and s.survivors[seat] else 0
+                rivals |= s.reach[seat, row] * (seat != mover) * (s.survivors[seat] > 0)
             columns &= rivals
         while columns:
-            tile = row * SIDE + land.first_column(columns)
+            column = bl.lowest_bit(columns)
             columns &= columns - 1
-            if s.terrain[tile] == terrain:
-                land.put(s, Layer.GATHERED, tile)
-                bl.emit(s, story.GATHERS, s.mover, a=terrain, b=tile)
+            if s.terrain[row * SIDE + column] == terrain:
+                s.layers[Layer.GATHERED, row] |= 1 << column
+                bl.emit(s, story.GATHERS, mover, a=terrain, b=row * SIDE + column)
                 count -= 1
                 if count == 0:
                     return 0
@@ -69,8 +76,10 @@ def gather(s: State, r: Rules, terrain: int, count: int) -> None:
     left = strip_tiles(s, terrain, count, 1)
     if left:
         strip_tiles(s, terrain, left, 0)
-    for good in range(t.GOODS):
-        people.gain(s, s.mover, good, count * land.tile_yield(s, r, terrain, good), FROM_GATHERING)
+    seat, goods = s.mover, int(r.yields[terrain])
+    while goods:
+        good, goods = bl.lowest_bit(goods), goods & goods - 1
+        people.gain(s, seat, good, count * land.tile_yield(s, r, terrain, good), FROM_GATHERING)
 
 
 def use_tools(s: State, good: int, count: int) -> None:

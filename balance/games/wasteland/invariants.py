@@ -41,6 +41,7 @@ def _check_pieces(s: State, r: Rules) -> None:
                 assert land.has(s, Layer.BUILD, tile), "a building stands where none can"
             else:
                 assert (crew > 0) == (kind >= PARTY), "a party is empty, or a base has a crew"
+    assert (s.reach_rows == (s.reach != 0) @ (1 << np.arange(SIDE))).all(), "the rows in reach are out of date"
     marked = [row * SIDE + x for row in range(SIDE) for x in range(SIDE) if s.layers[Layer.TAKEN, row] >> x & 1]
     assert sorted(taken) == marked, "two pieces that don't share are on one tile"
     for siege in s.sieges[: s.siege_count]:

@@ -7,13 +7,6 @@ from .maps import HEIGHT, SIDE, WIDTH
 from .rules import Rules
 from .state import BASE, BRIDGE, Layer, State
 
-# The 16 powers of two leave different remainders by 19.
-_COLUMN = [next((column for column in range(SIDE) if 2**column % 19 == rest), 0) for rest in range(19)]
-
-
-def first_column(columns: int) -> int:
-    return _COLUMN[(columns & -columns) % 19]
-
 
 def has(s: State, layer: int, tile: int) -> bool:
     return bool(s.layers[layer, tile // SIDE] >> tile % SIDE & 1)
@@ -97,7 +90,7 @@ def sites(s: State, r: Rules, seat: int, kind: int, row: int) -> int:
 
 def allow_row(s: State, row: int, columns: int) -> None:
     while columns:
-        bl.allow(s, row * SIDE + first_column(columns))
+        bl.allow(s, row * SIDE + bl.lowest_bit(columns))
         columns &= columns - 1
 
 
@@ -117,7 +110,7 @@ def random_choice(s: State, luck: int) -> int:
         while columns:
             seen += 1
             if bl.randint(s, luck, seen) == 0:
-                chosen = row * SIDE + first_column(columns)
+                chosen = row * SIDE + bl.lowest_bit(columns)
             columns &= columns - 1
     return chosen
 

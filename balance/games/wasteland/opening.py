@@ -96,7 +96,7 @@ def deal_surroundings(s: State, r: Rules) -> None:
     for row in range(SIDE):
         columns = land.beside(s, Layer.TAKEN, row) & land.inside(r, row) & ~s.layers[Layer.LAID, row]
         while columns:
-            land.lay(s, r, row * SIDE + land.first_column(columns), bl.draw(s, d.LAND, s.bag))
+            land.lay(s, r, row * SIDE + bl.lowest_bit(columns), bl.draw(s, d.LAND, s.bag))
             columns &= columns - 1
 
 

@@ -29,7 +29,7 @@ def bury(s: State, r: Rules, seat: int, count: int, cause: int) -> None:
 def crews(s: State, seat: int, group: int) -> int:
     """How many are in a seat's parties, or else at its buildings."""
     count = 0
-    for piece in range(s.slots[seat]):
+    for piece in range(s.slots[seat] if group != d.MARCHER or s.owned[seat, PARTY] else 0):
         if (s.kind[seat, piece] == PARTY) == (group == d.MARCHER):
             count += s.crew[seat, piece]
     return count

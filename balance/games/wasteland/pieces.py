@@ -21,12 +21,15 @@ def has_room(s: State, owner: int) -> bool:
 
 
 def update_reach(s: State, r: Rules, seat: int) -> None:
+    s.reach_rows[seat] = 0
     for row in range(SIDE):
         s.reach[seat, row] = 0
     for piece in range(s.slots[seat]):
         if BASE <= s.kind[seat, piece] <= PARTY:
-            for row in range(SIDE):
-                s.reach[seat, row] |= land.square(s.tile[seat, piece], r.reach, row)
+            tile = s.tile[seat, piece]
+            for row in range(max(tile // SIDE - r.reach, 0), min(tile // SIDE + r.reach + 1, SIDE)):
+                s.reach[seat, row] |= land.square(tile, r.reach, row)
+                s.reach_rows[seat] |= 1 << row
 
 
 def add(s: State, r: Rules, owner: int, kind: int, tile: int, flags: int) -> int:

@@ -2,21 +2,32 @@
 
 import balance as bl
 
-from . import land, people, pieces, story, tables as t
+from . import people, pieces, story, tables as t
 from .maps import SIDE
 from .rules import Rules
 from .state import ARMING, FROM_BUILDINGS, Layer, Stage, State
 
 
+def harvests(s: State, r: Rules, tile: int) -> int:
+    """What one worker gathers on and around a tile, for all kinds of building at once. `part` picks out one."""
+    total, column = 0, tile % SIDE
+    for down in range(-1, 2):
+        row = tile // SIDE + down
+        if 0 <= row < SIDE:
+            clean = ~s.layers[Layer.RADIATION, row]
+            for across in range(-1, 2):
+                if 0 <= column + across < SIDE and clean >> column + across & 1:
+                    total += r.harvests[s.terrain[row * SIDE + column + across]]
+    return total
+
+
+def part(all_harvests: int, kind: int) -> int:
+    return all_harvests >> 8 * (kind - t.FARM) & 255
+
+
 def harvest(s: State, r: Rules, kind: int, tile: int) -> int:
     """What one worker of a farm, a camp or a quarry gathers on and around a tile."""
-    good, terrains = t.HARVEST[kind][0], t.HARVEST[kind][1]
-    total = 0
-    for row in range(max(tile // SIDE - 1, 0), min(tile // SIDE + 2, SIDE)):
-        for near in range(row * SIDE + max(tile % SIDE - 1, 0), row * SIDE + min(tile % SIDE + 2, SIDE)):
-            if terrains >> s.terrain[near] & 1 and not land.has(s, Layer.RADIATION, near):
-                total += r.terrain[s.terrain[near], good]
-    return total
+    return part(harvests(s, r, tile), kind) if kind >= t.FARM else 0
 
 
 def operate(s: State, r: Rules, seat: int, kind: int, tile: int, shifts: int, arming: int) -> None:
@@ -27,10 +38,11 @@ def operate(s: State, r: Rules, seat: int, kind: int, tile: int, shifts: int, ar
     people.spend(s, seat, t.ROCK, shifts * r.buildings[kind, t.USES_ROCK])
     people.spend(s, seat, t.WOOD, shifts * r.buildings[kind, t.USES_WOOD])
     unmade = -1 if kind != t.WORKSHOP else t.TOOLS if arming else t.WEAPONS
-    for good in range(t.GOODS):
-        each = r.buildings[kind, good] if good != unmade else 0
-        if kind >= t.FARM and good == t.HARVEST[kind][0]:
-            each += harvest(s, r, kind, tile)
+    crop, gathered = t.HARVEST[kind][0], harvest(s, r, kind, tile)
+    goods = int(r.makes[kind])
+    while goods:
+        good, goods = bl.lowest_bit(goods), goods & goods - 1
+        each = (r.buildings[kind, good] if good != unmade else 0) + (gathered if good == crop else 0)
         if each * shifts:
             people.gain(s, seat, good, each * shifts, FROM_BUILDINGS)
             bl.emit(s, story.PRODUCES, seat, a=kind, b=good, c=each * shifts)

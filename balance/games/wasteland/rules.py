@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 import balance as bl
 from balance.games.wasteland_combat import FightRules
 
@@ -60,11 +62,15 @@ class Rules(FightRules):
 
     price: bl.Array = bl.derived(len(RESOURCES))  # of a point
     deck: bl.Array = bl.derived(len(tables.CARDS))  # copies of each player card
+    yields: bl.Array = bl.derived(tables.UNLAID)  # a mask of the resources that each terrain yields
+    makes: bl.Array = bl.derived(len(tables.BUILDINGS))  # and of those that each building makes or gathers
+    harvests: bl.Array = bl.derived(tables.UNLAID + 1)  # from each terrain, a byte for each building that gathers
 
 
 def prepare(r: Rules) -> None:
     r.price[:] = -(-10 * r.plenty // 3)
     r.deck[:] = [*r.finds[:, COUNT], *r.player_cards[:, COUNT], r.combat_cards]
+    _index_output(r)
     if not r.deck.any():
         raise bl.BadInput("The player deck is empty. Give some card a count, such as find_food.count=7.")
     if r.events and not r.event_cards[:, COUNT].any():
@@ -75,6 +81,18 @@ def prepare(r: Rules) -> None:
             f"The map is sure of only {sites} tiles that allow a base, for {r.players} players. "
             "Add grass, town, rocks or sand, or seat fewer players."
         )
+
+
+def _index_output(r: Rules) -> None:
+    """A tile yields at most 20, so the harvest of nine still fits a byte."""
+    bits = 1 << np.arange(tables.GOODS)
+    r.yields[:] = (r.terrain[:, : tables.GOODS] > 0) @ bits
+    r.makes[:] = (r.buildings[:, : tables.GOODS] > 0) @ bits
+    r.harvests[:] = 0
+    for place, (good, terrains) in enumerate(tables.HARVEST[tables.FARM :]):
+        r.makes[tables.FARM + place] |= 1 << good
+        for terrain in range(tables.UNLAID):
+            r.harvests[terrain] += int(r.terrain[terrain, good]) * (terrains >> terrain & 1) << 8 * place
 
 
 def _sure_sites(r: Rules) -> int:

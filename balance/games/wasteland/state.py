@@ -74,6 +74,7 @@ class State(FightState):
     terrain: bl.Array = bl.public(SIDE * SIDE, bits=8)
     layers: bl.Array = bl.public(len(Layer), SIDE)
     reach: bl.Array = bl.public(SEATS, SIDE)
+    reach_rows: bl.Array = bl.public(SEATS)  # a mask of the rows in which a seat reaches anything
     bag: bl.Array = bl.public(len(TERRAINS), bits=16)
     unlaid: int = bl.public(bits=16)
 

@@ -1,12 +1,18 @@
 """Trading resources, and renting out a turn's use of an idle building."""
 
+import numpy as np
+
 import balance as bl
 
-from . import consumption, declarations as d, pieces, production, story, tables as t
+from . import consumption, declarations as d, production, story, tables as t
 from .rules import Rules
-from .state import LENT, Stage, State
+from .state import BASE, LENT, NEW, UNFINISHED, Stage, State
 
 AMOUNTS = [*range(1, 11), 15, 20, 30, 40, 50]  # of one resource in one proposal
+MOST = AMOUNTS[-1]
+_AMOUNTS_WITHIN = [sum(amount <= stock for amount in AMOUNTS) for stock in range(MOST + 1)]
+_GIFTS = np.array([[bl.act(d.GIVE, good, amount) for amount in AMOUNTS] for good in range(t.GOODS)])
+_WANTS = np.array([[bl.act(d.WANT, good, amount) for amount in AMOUNTS] for good in range(t.GOODS)])
 
 
 def open_to(s: State, r: Rules, seat: int) -> bool:
@@ -49,10 +55,11 @@ def approach(s: State, partner: int) -> None:
 
 
 def is_idle(s: State, r: Rules, owner: int, piece: int) -> bool:
-    """Whether a building takes workers, has none, and hasn't been rented since its owner's last turn began."""
-    if not pieces.usable(s, owner, piece) or s.crew[owner, piece] or s.flags[owner, piece] & LENT:
+    """Whether a usable building takes workers, has none, and hasn't been rented since its owner's last turn began."""
+    kind = s.kind[owner, piece]
+    if kind >= BASE or s.crew[owner, piece] | s.flags[owner, piece] & (UNFINISHED | NEW | LENT):
         return False
-    return bool(r.buildings[s.kind[owner, piece], t.WORKERS] > 0)
+    return bool(r.buildings[kind, t.WORKERS] > 0)
 
 
 def spare_hands(s: State, tenant: int) -> int:
@@ -60,14 +67,11 @@ def spare_hands(s: State, tenant: int) -> int:
     return int(min(s.idle[tenant], s.hands) if acting else s.idle[tenant])
 
 
-def allow_terms(s: State, r: Rules, giver: int, taker: int, hand_over: int, lease: int) -> None:
-    """List what one side could put in, with the kinds of action for its resources and its buildings."""
+def allow_terms(s: State, r: Rules, giver: int, taker: int, hand_over: bl.Array, lease: int) -> None:
+    """List what one side could put in, given the actions for its resources and the kind for its buildings."""
     for good in range(t.GOODS):
         most = s.stock[giver, good] if s.terms[good] == 0 else 0
-        for place in range(len(AMOUNTS)):
-            if AMOUNTS[place] > most:
-                break
-            bl.allow(s, bl.act(hand_over, good, AMOUNTS[place]))
+        bl.allow_row(s, hand_over, good, _AMOUNTS_WITHIN[min(most, MOST)])
     for piece in range(s.slots[giver] if s.rented < 0 and spare_hands(s, taker) else 0):
         if is_idle(s, r, giver, piece):
             kind = s.kind[giver, piece]
@@ -83,8 +87,8 @@ def list_terms(s: State, r: Rules) -> None:
         terms |= s.terms[good]
     bl.allow(s, d.PASS)
     bl.allow(s, d.PROPOSE, terms != 0)
-    allow_terms(s, r, s.mover, s.partner, d.GIVE, d.LEND)
-    allow_terms(s, r, s.partner, s.mover, d.WANT, d.RENT)
+    allow_terms(s, r, s.mover, s.partner, _GIFTS, d.LEND)
+    allow_terms(s, r, s.partner, s.mover, _WANTS, d.RENT)
 
 
 @d.OFFER.play

@@ -3,7 +3,7 @@
 import pytest
 
 import balance as bl
-from balance.games.wasteland import cards, declarations as d, game, tables as t
+from balance.games.wasteland import cards, declarations as d, game, production, tables as t
 from balance.games.wasteland.state import PARTY
 
 
@@ -306,6 +306,14 @@ def test_an_idle_building_is_rented_for_a_turn(table):
     position.do("rent:quarry:1:tools", "give:wood:1", "propose", "accept")
     assert position.stock()["rock"] == 4 + 3 * 9
     assert not position.starting("gather")
+
+
+@pytest.mark.parametrize(("where", "tiles"), [("C3", 9), ("A1", 4), ("P8", 6), ("P16", 4)])
+def test_the_richest_harvests_are_kept_apart(table, where, tiles):
+    position = table(map="/".join(["G" * 16] * 16), grass__food=20, grass__rock=20)
+    kinds = (t.FARM, t.HUNTER_CAMP, t.LUMBER_CAMP, t.QUARRY)
+    harvests = [production.harvest(position.state, position.rules, kind, table.tile(where)) for kind in kinds]
+    assert harvests == [20 * tiles, 0, 0, 20 * tiles]
 
 
 def test_an_idle_building_is_lent(table):

@@ -143,7 +143,7 @@ class Freezer:
                     lists |= {name} if isinstance(value, list) else set()
                 elif name in ("isinstance", "type"):
                     raise TypeError(f"a number's class differs in compiled code. Leave out {name}().")
-                elif name not in function.__builtins__:
+                elif name not in function.__builtins__:  # type: ignore[attr-defined]
                     raise TypeError(
                         f"{name} is not defined.{_nearest(name, [*function.__globals__, *code.co_varnames])}"
                     )

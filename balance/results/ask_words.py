@@ -35,18 +35,38 @@ def _compared(part: Part, row: Mapping[str, Any]) -> str:
     return f"{part['what']} is {own}, against {other} for {part['yardstick']}: a difference of {gap}"
 
 
+def _margin(part: Part) -> str:
+    if part["difference_unit"] != "points":
+        return f"{part['margin']:g}"
+    return f"{part['margin'] * 100:g} point{'' if part['margin'] == 0.01 else 's'}"
+
+
+def _verdict(part: Part) -> str:
+    """The verdict, with its margin where the figures beside it would otherwise seem to contradict it."""
+    gaps = [triple(row["difference"]) for row in part["cases"]]
+    leaning = {"above": any(gap.low > 0 for gap in gaps), "below": any(gap.high < 0 for gap in gaps)}
+    if part["verdict"] == "no" and leaning.get(part["test"]) and part["margin"]:
+        return f"No, not by more than {_margin(part)}"
+    if part["verdict"] == "yes" and part["test"] == "near":
+        return f"Yes, to within {_margin(part)}"
+    return sentence_case(part["verdict"])
+
+
 def _claim(part: Part) -> str:
     rows = part["cases"]
     if len(rows) == 1:
-        return f"{sentence_case(part['verdict'])}. {sentence_case(_compared(part, rows[0]))}."
+        return f"{_verdict(part)}. {sentence_case(_compared(part, rows[0]))}."
     groups = {
         verdict: [row["case"] for row in rows if row["verdict"] == verdict]
         for verdict in ("yes", "no", "too close to call")
     }
     split = ". ".join(f"{sentence_case(verdict)} for {_names(labels)}" for verdict, labels in groups.items() if labels)
-    opening = {"depends": f"It depends on {part.get('depends_on')}. {split}", "too close to call": split}
+    opening = {
+        "depends": f"It depends on {part.get('depends_on')}. {split}",
+        "too close to call": f"Not settled. {split}",
+    }
     every = "both" if len(rows) == 2 else f"all {len(rows)}"
-    lead = opening.get(part["verdict"], f"{sentence_case(part['verdict'])}, in {every} cases")
+    lead = opening.get(part["verdict"], f"{_verdict(part)}, in {every} cases")
     sign = {"above": 1, "below": -1}.get(part["test"])
     sizes = [triple(row["difference"]).value for row in rows]
     known = [place for place, size in enumerate(sizes) if size == size] or [0]
@@ -102,10 +122,7 @@ def threshold(part: Part) -> str:
         return f"An option counts only if {listed(limits)}." if limits else ""
     if not part["margin"]:
         return ""
-    scaled = part["difference_unit"] == "points"
-    margin = (
-        f"{part['margin'] * 100:g} point{'' if part['margin'] == 0.01 else 's'}" if scaled else f"{part['margin']:g}"
-    )
+    margin = _margin(part)
     if part["test"] in ("near", "alike"):
         return f"Yes means a difference of no more than {margin} either way."
     return f"Yes means {part['test']} by more than {margin}; no means that it is less than that, or the other way."

@@ -187,3 +187,8 @@ def test_the_manuals_example_runs(tmp_path):
     (tmp_path / "q.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
     # Holding at 20, the first player wins 53.5%.
     assert bl.ask("pig", file=tmp_path / "q.toml", games=20_000).answers.verdict.tolist() == ["yes"]
+
+
+def test_a_no_beside_a_real_but_small_difference_names_the_margin(answer, file):
+    file.write_text(QUESTIONS.replace("margin = 0.03", "margin = 0.7"))
+    assert answer("first", rules={"head_start": "3-0"})["summary"].startswith("No, not by more than 70 points.")

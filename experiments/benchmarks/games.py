@@ -8,7 +8,7 @@ import sys
 
 import balance as bl
 
-ROUNDS, SECONDS = 5, 0.4
+ROUNDS, SECONDS = 7, 0.3
 TARGETS = {  # games a second on one core
     ("fallout-war", "random"): 150_000,
     ("fallout-war", "heuristic"): 100_000,
@@ -24,23 +24,19 @@ def speed(game: str, agent: str, games: int, threads: int) -> float:
     return data["games"] / data["seconds"]
 
 
-def measure(game: str, agent: str) -> tuple[float, float, float]:
-    """Medians of interleaved runs: one thread, two threads, and the ratio of each pair."""
-    games = round(speed(game, agent, 500, 1) * SECONDS)
-    pairs = [(speed(game, agent, games, 1), speed(game, agent, 2 * games, 2)) for _ in range(ROUNDS)]
-    one, two = zip(*pairs, strict=True)
-    return statistics.median(one), statistics.median(two), statistics.median(b / a for a, b in pairs)
-
-
 def main() -> None:
-    print("| game | agent | games/s, one thread | two threads | ratio | target for one |")
-    print("| --- | --- | ---: | ---: | ---: | --- |")
-    for game in sys.argv[1:] or dict.fromkeys(game for game, _ in TARGETS):
-        for agent in ("random", "heuristic"):
-            one, two, ratio = measure(game, agent)
-            target = TARGETS.get((game, agent))
-            verdict = f"{target:,}: {'met' if one >= target else '**missed**'}" if target else ""
-            print(f"| {game} | {agent} | {one:,.0f} | {two:,.0f} | {ratio:.2f} | {verdict} |", flush=True)
+    """Every round times every case, so that a slow spell of the machine falls on all alike."""
+    games = sys.argv[1:] or dict.fromkeys(game for game, _ in TARGETS)
+    sizes = {(g, agent): round(speed(g, agent, 500, 1) * SECONDS) for g in games for agent in ("random", "heuristic")}
+    rounds = [{case: (speed(*case, n, 1), speed(*case, 2 * n, 2)) for case, n in sizes.items()} for _ in range(ROUNDS)]
+    print("| game | agent | games/s, one thread | its best round | two threads | ratio | target for one |")
+    print("| --- | --- | ---: | ---: | ---: | ---: | --- |")
+    for case in sizes:
+        ones, twos = zip(*(timed[case] for timed in rounds), strict=True)
+        one, two = statistics.median(ones), statistics.median(twos)
+        ratio, target = statistics.median(b / a for a, b in zip(ones, twos, strict=True)), TARGETS.get(case)
+        verdict = f"{target:,}: {'met' if one >= target else '**missed**'}" if target else ""
+        print(f"| {' | '.join(case)} | {one:,.0f} | {max(ones):,.0f} | {two:,.0f} | {ratio:.2f} | {verdict} |")
 
 
 if __name__ == "__main__":

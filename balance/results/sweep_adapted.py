@@ -54,7 +54,9 @@ class Adaptation:
     def contenders(self) -> list[int]:
         """Points that did better than the best, and were passed over only because a floor is in doubt."""
         least = self.value(self.points[self.best["point"]], self.goal["least"]).value
-        return [n for n in self.best["tied"] if self.value(self.points[n], self.goal["least"]).value < least]
+        better = [n for n in self.best["tied"] if self.value(self.points[n], self.goal["least"]).value < least]
+        floors = self.goal["floors"].items()
+        return [n for n in better if any(not self.value(self.points[n], name).low >= floor for name, floor in floors)]
 
     def finding(self) -> str:
         body = self._settling() if self.outline.measure == "spread.agent" else self._comparison()

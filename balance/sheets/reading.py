@@ -19,6 +19,8 @@ def read_sheets(path: PathLike) -> list[Sheet]:
         raise BadInput(f"{path} is an old .xls workbook, or has a password. Save it as a plain .xlsx or .csv.")
     if data.startswith(b"PK\x03\x04"):
         sheets = workbook_sheets(data, path)
+    elif path.suffix.lower() == ".xlsx" and b"\0" in data and data[:2] not in (b"\xff\xfe", b"\xfe\xff"):
+        raise BadInput(f"{path} is damaged, or isn't a workbook. Save it again as .xlsx or .csv.")
     else:
         sheets = [delimited_sheet(decode(data, path), path)]
     if not any(sheet.rows and not sheet.hidden for sheet in sheets):

@@ -1,5 +1,6 @@
 """Self-play in games whose equilibria are known."""
 
+import copy
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,14 @@ def test_all_pay_bidders_reach_the_known_equilibrium(auction):
     assert [point["quick"] for point in points] == [False, True, False, False, True]
     # With no prize, bidding 5 costs its ten halves.
     assert points[0]["habits"]["bidding 5"]["value"] == pytest.approx(-10, abs=0.1)
+
+
+@pytest.mark.parametrize(("floor_low", "wording"), [(5, "The best of those tried is 3"), (0, "called the best yet")])
+def test_a_close_rival_withholds_the_title_only_if_its_floor_is_in_doubt(auction, floor_low, wording):
+    data = copy.deepcopy(auction.data)
+    data["adapted"]["best"]["tied"] = [3]
+    data["adapted"]["points"][3]["measures"]["mean_bid"] = {"value": 0.1, "low": floor_low, "high": 9}
+    assert wording in type(auction)(data).finding
 
 
 def test_the_best_setting_keeps_its_floor_and_is_measured_again(auction):

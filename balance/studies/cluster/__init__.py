@@ -19,7 +19,7 @@ def cluster(
     if not (isinstance(setting.scheduler, str) and setting.scheduler.strip()):
         raise BadInput("--scheduler needs an address, such as tcp://HOST:8786, or the word local.")
     if not importlib.util.find_spec("distributed"):
-        raise BadInput('--scheduler needs Dask. Install it with: pip install "balance-toolkit[dask]"')
+        raise BadInput("--scheduler needs Dask. Install this package's extra `dask`, or: pip install distributed")
     from balance.studies.cluster.connection import Connection
     from balance.studies.cluster.local import Local
     from balance.studies.cluster.parcels import Packer

@@ -50,10 +50,8 @@ def _verdict(point: Point, group: str) -> str:
             f"No {group_noun(group)} is clearly ahead: any gap in win rate is under {points(gap.high, signed=False)}."
         )
     best, worst = (pick(rates, key=lambda label: rates[label].value) for pick in (max, min))
-    return (
-        f"By {group_noun(group)}, the win rate runs from {percent(rates[worst], interval=False)} for {member_text(group, worst)} to "
-        f"{percent(rates[best], interval=False)} for {member_text(group, best)}, a gap of {points(gap, signed=False)}."
-    )
+    low, high = (f"{percent(rates[end], interval=False)} for {member_text(group, end)}" for end in (worst, best))
+    return f"By {group_noun(group)}, the win rate runs from {low} to {high}, a gap of {points(gap, signed=False)}."
 
 
 def _rates(point: Point, group: str, about: About) -> Section:

@@ -113,7 +113,7 @@ def test_an_empty_address_is_refused():
 
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(bl.BadInput, match=r"balance-toolkit\[dask\]"):
+    with pytest.raises(bl.BadInput, match="extra `dask`"):
         bl.run("pig", scheduler="local")
 
 

@@ -5,6 +5,7 @@ So a function is first frozen: each name it uses is resolved to a constant or to
 Anything else is refused, since a change to it could go unseen.
 """
 
+import builtins
 import difflib
 import dis
 import hashlib
@@ -143,7 +144,7 @@ class Freezer:
                     lists |= {name} if isinstance(value, list) else set()
                 elif name in ("isinstance", "type"):
                     raise TypeError(f"a number's class differs in compiled code. Leave out {name}().")
-                elif name not in function.__builtins__:  # type: ignore[attr-defined]
+                elif name not in vars(builtins):
                     raise TypeError(
                         f"{name} is not defined.{_nearest(name, [*function.__globals__, *code.co_varnames])}"
                     )

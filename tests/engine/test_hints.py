@@ -64,7 +64,7 @@ MISTAKES = {
     "return nothing(view) + 1": "Is a `return` missing?",
     "import os": "top of the file",
     "global COUNT; COUNT += 1": "Globals can't change",
-    "choice = 0 if view.at_stake else 'a'; return choice": "a whole number and text",
+    "choice = 0 if view.at_stake else 'a'; print(choice); print(choice); print(choice); return 0": "one kind",
     # Numba would compile each of these, to something other than what plain Python does.
     "legal.sort()": "read-only",
     "self.kept = view.at_stake / 2": "kept holds a whole number",

@@ -138,6 +138,8 @@ class Freezer:
             defaults = tuple(self._value(value, "a default value") for value in function.__defaults__ or ())
             for chain, line in _chains(code):  # noqa: B007 - the handler below reports the line
                 name = chain[0]
+                if name == "super":
+                    raise TypeError("super() doesn't compile. Put the shared logic in a plain function.")
                 if name in cells or name in function.__globals__:
                     value = cells[name].cell_contents if name in cells else function.__globals__[name]
                     self._bind(names, chain, value)

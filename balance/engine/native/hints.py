@@ -15,7 +15,6 @@ NO_RETURN = "This uses the result of a function that returns nothing. Is a `retu
 HINTS = (
     (r"(A policy returns[^\n]*This gives) ([^\n]*)\.", r"\1 <\2>."),
     (r"Untyped global name '(any|all|reversed)'", r"\1() doesn't compile. Write a for loop."),
-    (r"Untyped global name 'super'", "super() doesn't compile. Put the shared logic in a plain function."),
     (r"Untyped global name '(\w+)'", r"\1 can't be used in compiled code."),
     (r"Cannot unify ([^\n]+?) and ([^\n]+?) for ", r"One variable is given <\1> and <\2>. Keep it to one kind."),
     (r"Can't unify return type", "The function returns different kinds of value. Keep it to one."),
@@ -34,7 +33,7 @@ HINTS = (
     (r"key=type\(CPUDispatcher", "key= doesn't compile here. Find the best with a for loop."),
     (r"use of yield", "Generator expressions don't compile. Write a for loop."),
     (
-        r"format spec in f-strings|>>> mod\(Literal\[str\]",
+        r"format spec in f-strings|opcode \(FORMAT_|>>> mod\(Literal\[str\]",
         "Text can't be formatted. Give print() the values, with commas.",
     ),
     (r"print\(\) function implementation", "print() takes no keywords when compiled."),
@@ -101,6 +100,8 @@ def _line(error: Exception, message: str, code: CodeType) -> int | None:
     if getattr(place, "filename", None) == code.co_filename:
         return getattr(place, "line", None)
     if mention := re.search(rf"{re.escape(code.co_filename)} \((\d+)\)", message):
+        return int(mention[1])
+    if mention := re.search(r'Return of: [^\n]*\nFile "[^"]*", line (\d+)', message):
         return int(mention[1])
     if "A policy returns" in message:
         ends = {op.positions.lineno for op in dis.get_instructions(code) if "RETURN" in op.opname and op.positions}

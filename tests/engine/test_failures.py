@@ -12,6 +12,7 @@ from balance.engine.native import store
 
 CAUSES = {
     "raises": "raised ValueError: too good to be true",
+    "quotes": "raised ValueError: a 50 is too good to be true",
     "illegal": "chose bank:2, which is illegal (legal: bank:1, fold)",
     "index": "raised IndexError",
     "divides": "raised ZeroDivisionError",

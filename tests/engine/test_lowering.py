@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from numba.core.runtime import _nrt_python, rtsys
 
 import balance as bl
 from balance.engine.dual import lowest_bit
@@ -26,6 +27,32 @@ def digits(start, stop, step):
     for last in range(start, stop, step):
         total = total * 7 + last
     return total * 1000 + last
+
+
+def squares(count):
+    made = np.zeros(count, np.int64)
+    for index in range(count):
+        made[index] = index * index
+    return made
+
+
+def sum_of_odd_squares(count):
+    odd = squares(1)
+    for size in range(count + 1):
+        odd = squares(size)[1::2]  # a slice keeps its array alive, and lets go of the one before
+    return odd.sum()
+
+
+def test_arrays_that_a_game_makes_live_while_used_and_are_then_freed():
+    compiled = Linker().kernel(sum_of_odd_squares, (int,), jit=True)
+    _nrt_python.memsys_enable_stats()
+    try:
+        before = rtsys.get_allocation_stats()
+        assert compiled(8) == 1 + 9 + 25 + 49
+        after = rtsys.get_allocation_stats()
+    finally:
+        _nrt_python.memsys_disable_stats()
+    assert after.alloc - before.alloc == after.free - before.free >= 10
 
 
 def test_indices_count_from_the_end_and_raise_past_it():

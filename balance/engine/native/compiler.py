@@ -25,7 +25,7 @@ from balance.engine.native.lowering import lean_context
 from balance.errors import Broken
 
 ENGINE = "balance.engine."
-KERNEL = "balance.engine.kernel."  # its indices are the engine's own, so they go unchecked
+KERNEL = "balance.engine.kernel."  # its indices are the engine's own, so they go unchecked, and it allocates nothing
 SMALL = 400  # bytes of bytecode up to which a function that calls only the engine's is always inlined
 
 
@@ -185,8 +185,8 @@ def _clone(frozen: Frozen, name: str) -> FunctionType:
 
 def _flags(frozen: Frozen) -> Any:
     flags = compiler.Flags()
-    flags.nrt = flags.no_cfunc_wrapper = True
-    flags.boundscheck = not _home(frozen).startswith(KERNEL)
+    flags.no_cfunc_wrapper = True
+    flags.nrt = flags.boundscheck = not _home(frozen).startswith(KERNEL)
     flags.forceinline = False
     flags.error_model = "python"
     return flags

@@ -1,15 +1,18 @@
-"""Leaner LLVM for the two things that game code does most: indexing an array, and looping over a range.
+"""Leaner LLVM for what game code does most: naming an array, indexing it, and looping over a range.
 
-Numba's own forms mean the same, but hide from LLVM that a loop's index is in bounds and never negative.
+Numba's own forms mean the same, but hide facts from LLVM, such as that a loop's index is in bounds.
 """
 
 import copy
 import operator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils, cpu
 from numba.core.registry import cpu_target
+from numba.core.runtime.context import NRTContext
+from numba.core.runtime.nrtdynmod import incref_decref_ty
 from numba.np.arrayobj import load_item, store_item
 
 WORD = types.int64
@@ -82,8 +85,32 @@ def _is_one_number(signature: Any) -> bool:
     )
 
 
+class _Counting(NRTContext):  # type: ignore[misc]
+    """Reference counting that tests for an owner in line.
+
+    A record's arrays have none, so the test folds away. Numba's bare call stays until after optimisation,
+    and all that time it hides from LLVM that the state is unchanged.
+    """
+
+    def _call_incref_decref(self, builder: Any, kind: Any, value: Any, name: str) -> None:
+        for _, owner in self.get_meminfos(builder, kind, value):
+            guarded = cgutils.get_or_insert_function(builder.module, incref_decref_ty, f"if_owned_{name}")
+            if guarded.is_declaration:
+                guarded.linkage = "internal"
+                guarded.attributes.add("alwaysinline")
+                body = ir.IRBuilder(guarded.append_basic_block())
+                with body.if_then(cgutils.is_not_null(body, guarded.args[0]), likely=False):
+                    body.call(cgutils.get_or_insert_function(builder.module, incref_decref_ty, name), guarded.args)
+                body.ret_void()
+            builder.call(guarded, [owner])
+
+
 class _Context(cpu.CPUContext):  # type: ignore[misc]
     home = ""
+
+    @property
+    def nrt(self) -> _Counting:
+        return _Counting(self, self.enable_nrt)
 
     def get_function(self, function: Any, signature: Any, _firstcall: bool = True) -> Any:
         lower = None

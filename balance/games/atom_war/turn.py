@@ -6,14 +6,6 @@ from . import declarations as d
 from .rules import ACE, RANKS, Goal, Rules, stoppers
 from .state import NOBODY, State
 
-DE_BRUIJN = 0x09AF  # each shift of it has different bits 12 to 15, which then name the shift
-RANK_BY_BITS = sorted(range(16), key=lambda rank: DE_BRUIJN << rank >> 12 & 15)
-
-
-def lowest_rank(ranks: int) -> int:
-    """The lowest rank in a mask of ranks."""
-    return RANK_BY_BITS[DE_BRUIJN * (ranks & -ranks) >> 12 & 15]
-
 
 def ranks_held(s: State, seat: int, count: int) -> int:
     """The mask of the ranks of which a hand has at least `count`."""
@@ -36,7 +28,7 @@ def list_plays(s: State, r: Rules) -> None:
     bl.allow(s, d.DRAW, s.deck_size > 0)
     ranks = ranks_held(s, seat, 1)
     while ranks:
-        rank = lowest_rank(ranks)
+        rank = bl.lowest_bit(ranks)
         ranks &= ranks - 1
         held = s.hand[seat, rank]
         bl.allow(s, bl.act(d.LAUNCH, rank, 1))
@@ -88,7 +80,7 @@ def list_defences(s: State, r: Rules) -> None:
     bl.allow(s, d.BLEED)
     ranks = ranks_held(s, s.seat, s.missiles) & stoppers(r, s.rank)
     while ranks:
-        bl.allow(s, bl.act(d.DEFEND_WITH, lowest_rank(ranks)))
+        bl.allow(s, bl.act(d.DEFEND_WITH, bl.lowest_bit(ranks)))
         ranks &= ranks - 1
 
 

@@ -60,7 +60,8 @@ class Linker:
 
         def link() -> dict[str, Any]:
             records = (game.layout, game.schema.layout)
-            handles = {"step": self.handle(entries.step_entry(game), (*records, int), game.name, jit), "standing": 0}
+            step = self.handle(entries.step_entry(game), (*records, int, int), game.name, jit)
+            handles = {"step": step, "standing": 0}
             if "standing" in game.hooks:
                 entry = entries.standing_entry(game.hooks["standing"])
                 handles["standing"] = self.handle(entry, records, game.name, jit)

@@ -20,6 +20,9 @@ WORKSPACE = {
     "_told": Field(),
     "_is_view": Field(),
     "_utility_is_score": Field(),
+    "_attended": Field(SEATS),  # a mask of the decisions for which a seat's agent has a policy
+    "_coins": Field(SEATS),  # a stream for each seat's other choices
+    "_next_coin": Field(SEATS),  # drawn ahead, so that a random choice doesn't wait for it
     "_gift": Field(SEATS),
     "_standing": Field(SEATS),
     "_legal": Field((limits.MAX_LEGAL,)),

@@ -22,6 +22,8 @@ from balance.engine.state import Array
 from balance.engine.tracking import EVENT
 from balance.errors import BadInput, Broken
 
+STRIDE = 64  # decisions that a game's step may take by itself, between two heartbeats
+
 
 def link_job(job: Job, linker: Linker) -> None:
     """Compile all that a job needs, so that no worker has to."""
@@ -78,6 +80,8 @@ class Table:
         self._fill_places()
         self._fill_players()
         self.state["_listening"] = int(narrated or self.control["observed"])
+        if jit and not self.state["_listening"] and not self.control["restriction_count"]:
+            self.control["stride"] = STRIDE
         self.view["_is_view"] = 1
         self.state["_utility_is_score"] = int(game.utility == "score")
 
@@ -116,6 +120,8 @@ class Table:
             restrictions += [restriction.row(number) for restriction in player.restrictions]
             for layer in player.bot.active_layers:
                 self._add_layer(player, layer)
+            decided = control["policy"][control["first_layer"][number] : len(self._layers)].astype(bool).any(axis=0)
+            control["attended"][number] = sum(1 << decision for decision in np.flatnonzero(decided))
         if len(restrictions) > limits.MAX_RESTRICTIONS:
             raise BadInput(f"A line-up can have {limits.MAX_RESTRICTIONS} restrictions in all.")
         control["restrictions"][: len(restrictions)] = np.reshape(restrictions, (-1, 8))

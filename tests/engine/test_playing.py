@@ -9,6 +9,7 @@ import pytest
 
 import balance as bl
 from balance.engine.job import Job, Mix, Player
+from balance.engine.kernel.counting import ROW_FIRST_MEASURE, STORY_MEASURES
 from balance.engine.linking import Linker
 from balance.engine.loading import load_game
 from balance.engine.restrictions import Restriction
@@ -54,8 +55,9 @@ def test_a_game_alone_equals_that_game_in_a_batch(game):
         assert np.array_equal(play(job, range(deal, deal + 1)).rows, batch[3 * deal : 3 * deal + 3])
 
 
-def test_plain_python_plays_the_same_games(game):
-    compiled, plain = (play(job_of(game, f"{MIXED},spy", LONG, jit=jit), range(30)) for jit in (True, False))
+@pytest.mark.parametrize("agents", [f"{MIXED},spy", MIXED, "random"], ids=["observed", "unobserved", "unattended"])
+def test_plain_python_plays_the_same_games(game, agents):
+    compiled, plain = (play(job_of(game, agents, LONG, jit=jit), range(30)) for jit in (True, False))
     assert np.array_equal(compiled.rows, plain.rows)
     assert np.array_equal(compiled.totals.sums, plain.totals.sums)
 
@@ -97,6 +99,14 @@ def test_wins_and_games_without_one_add_up_to_the_games_played(game, goal, no_wi
     assert (result.data["no_winner"], result.data["unfinished"]) == (no_winner, unfinished)
     assert result.seats.win_rate.sum() * 30 + no_winner + unfinished == pytest.approx(30)
     assert result.seats.utility.sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("agents", ["random", "banker"])
+def test_an_endless_game_stops_after_exactly_max_steps_decisions(game, agents):
+    job = job_of(game, agents, {"goal": "endless", "players": 7})
+    (row,) = play(job, range(1)).rows[:1]
+    times_banked_was_tallied = row[ROW_FIRST_MEASURE + 2 * (STORY_MEASURES + 1) + 1]
+    assert times_banked_was_tallied == game.max_steps
 
 
 def test_a_rate_is_over_the_seats_that_an_agent_held(game):

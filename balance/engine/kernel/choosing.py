@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from balance.engine.dual import DEFER, call
+from balance.engine.dual import DEFER, call, mix, wrapping_add
 from balance.engine.kernel.memory import load_event, look
 from balance.engine.kernel.table import GAME_CODE
-from balance.engine.luck import bounded, next_word
+from balance.engine.luck import GOLDEN, bounded
 from balance.engine.restrictions import ANY_DECISION
 
 ILLEGAL = "illegal action"
@@ -69,19 +69,27 @@ def _consult(t: Any, s: Any, offered: int) -> int:
     return DEFER
 
 
+def needs_agent(s: Any) -> bool:
+    """Whether the seat to move has a choice, and a policy for it."""
+    return bool(s._attended[s.seat] >> s.decision & 1 and s._count > 1)
+
+
+def any_legal(s: Any) -> int:
+    """A legal action by the seat's own coin, which a forced move leaves unused."""
+    seat, count = s.seat, s._count
+    action: int = s._legal[bounded(s._next_coin[seat], s._coins, seat, count)]
+    s._coins[seat] = position = wrapping_add(s._coins[seat], GOLDEN * int(count > 1))
+    s._next_coin[seat] = mix(position)
+    return action
+
+
 def choose(t: Any, s: Any) -> int:
     """The action that the seat to move takes."""
     offered = s._count
     if t.restriction_count:
         _restrict(t, s)
-    action: int = s._legal[0]
-    if s._count > 1:
-        action = _consult(t, s, offered) if t.depth[t.player[s.seat]] else DEFER
-        if action == DEFER:
-            seat = s.seat
-            action = s._legal[bounded(t.next_coin[seat], t.coins, seat, s._count)]
-            t.next_coin[seat] = next_word(t.coins, seat)
-    return action
+    action = _consult(t, s, offered) if needs_agent(s) else DEFER
+    return any_legal(s) if action == DEFER else action
 
 
 def tell_observers(t: Any, s: Any) -> None:

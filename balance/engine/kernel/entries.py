@@ -5,6 +5,7 @@ from typing import Any
 
 from balance.engine.dual import as_action, read_only_head
 from balance.engine.game import Game
+from balance.engine.kernel.choosing import any_legal, needs_agent
 from balance.errors import BadInput
 
 START, RELIST = -1, -2  # in place of an action: set the game up, or only list the legal actions again
@@ -54,7 +55,11 @@ def _options_by_decision(functions: Sequence[Function], first: int = 0) -> Funct
 
 
 def step_entry(game: Game) -> Function:
-    """`step(s, r, action)` plays an action, and lists the legal ones of the next decision."""
+    """`step(s, r, action, spare)` plays an action, and lists the legal ones of the next decision.
+
+    It goes on through up to `spare` more decisions of the same round, while they are forced or left to chance,
+    and returns how many actions it played. That saves a call and a return for each.
+    """
     if "setup" not in game.hooks or not game.decisions:
         raise BadInput(f"{game.name} needs a function marked @game.setup, and at least one decision.")
     for decision in game.decisions:
@@ -67,7 +72,7 @@ def step_entry(game: Game) -> Function:
     options = _options_by_decision([d.list_options for d in game.decisions if d.list_options])
     decisions = len(game.decisions)
 
-    def step(s: Any, r: Any, action: int) -> int:
+    def advance(s: Any, r: Any, action: int) -> None:
         if action >= 0:
             play(s, r, action)
         elif action == START:
@@ -85,7 +90,15 @@ def step_entry(game: Game) -> Function:
             options(s, r)
             if s._count == 0:
                 raise ValueError("a decision has no legal action")
-        return 0
+
+    def step(s: Any, r: Any, action: int, spare: int = 0) -> int:
+        played, began = 0, s.round
+        while True:
+            advance(s, r, action)
+            played += 1
+            if played > spare or s.ending or s.round != began or needs_agent(s):
+                return played
+            action = any_legal(s)
 
     return step
 

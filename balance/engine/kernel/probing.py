@@ -14,7 +14,7 @@ def probe(table: Any, what: int, number: int, resample: Any) -> int:
     t = record_at(table, TABLE)
     t.beat += 1
     if what == STEP:
-        call(t.step, (t.state, t.rules, number))
+        call(t.step, (t.state, t.rules, number, 0))
     elif what == LOOK:
         look(t, t.state, t.sight, number)
     else:

@@ -34,15 +34,15 @@ def lay_out(t: Any, s: Any, deal: int, rotation: int) -> None:
     open_story(t)
 
 
-def take(t: Any, s: Any, action: int) -> None:
-    """Play an action, or START, up to the next decision."""
+def take(t: Any, s: Any, action: int, spare: int = 0) -> None:
+    """Play an action, or START, up to the next decision. `spare` is as for the game's step."""
     t.beat += 1
     t.action = action
     s._told = 0
-    call(t.step, (t.state, t.rules, action))
+    played = call(t.step, (t.state, t.rules, action, spare))
     if s._told and t.observed:
         tell_observers(t, s)
-    t.steps += 1
+    t.steps += played
     if s.ending == 0:
         if s.round != t.round:
             if t.round:
@@ -62,14 +62,14 @@ def play_deals(table: Any, totals: Array, rows: Array, first: int, last: int) ->
     for deal in range(first, last):
         for rotation in range(t.rotations):
             lay_out(t, s, deal, rotation)
-            action = START
+            action, spare = START, 0
             while True:
-                take(t, s, action)
+                take(t, s, action, spare)
                 if t.stop:
                     return played
                 if s.ending:
                     break
-                action = choose(t, s)
+                action, spare = choose(t, s), min(t.stride, t.max_steps - t.steps)
             close_story(t, s)
             add_to_totals(t, s, totals, deal)
             if len(rows):

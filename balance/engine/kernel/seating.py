@@ -48,8 +48,9 @@ def wake_agents(t: Any, s: Any, deal: int) -> None:
     for seat in range(t.seats):
         player = t.player[seat]
         key = mix(wrapping_add(deal_key, SEAT_SALTS[seat]))
-        t.coins[seat] = key
-        t.next_coin[seat] = next_word(t.coins, seat)
+        s._coins[seat] = key
+        s._next_coin[seat] = next_word(s._coins, seat)
+        s._attended[seat] = t.attended[player]
         s._gift[seat] = t.gift[player]
         for depth in range(t.depth[player]):
             layer = t.first_layer[player] + depth

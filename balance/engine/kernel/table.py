@@ -22,12 +22,10 @@ TABLE = Layout(
         # The game: its functions, its records, and their sizes.
         **dict.fromkeys(("step", "standing", "state", "sight", "rules", "event", "masks", "shown"), Field(kind=HANDLE)),
         **_numbers("words", "shown_count", "seats", "max_steps", "lucks", "measures", "labels"),
-        **_numbers("observed", "restriction_count", "rotations", "shuffled", "drawn", "places", "agents"),
+        **_numbers("observed", "restriction_count", "rotations", "shuffled", "drawn", "places", "agents", "stride"),
         "stream_key": Field((limits.MAX_LUCK + 2,)),
         # This game's seats.
         "player": Field(SEATS),
-        "coins": Field(SEATS),
-        "next_coin": Field(SEATS),  # drawn ahead, so that a random choice doesn't wait for it
         "seating_stream": Field((1,)),
         "me": Field((limits.MAX_SEATS, limits.MAX_DEPTH), HANDLE),
         **_numbers("waived", "narrowed"),
@@ -40,7 +38,7 @@ TABLE = Layout(
         "first_member": Field((limits.MAX_PLAYERS + 1,)),
         "member": Field((limits.MAX_PLAYERS * limits.MAX_SEATS,)),
         "member_odds": Field((limits.MAX_PLAYERS * limits.MAX_SEATS,)),
-        **dict.fromkeys(("first_layer", "depth", "agent", "gift"), Field(PLAYERS)),
+        **dict.fromkeys(("first_layer", "depth", "agent", "gift", "attended"), Field(PLAYERS)),
         "restrictions": Field((limits.MAX_RESTRICTIONS, 8)),
         "template": Field(LAYERS, HANDLE),
         "template_words": Field(LAYERS),

@@ -52,17 +52,17 @@ def _sealed_together(w: Any, s: Any, real: Any, chosen: int) -> bool:
 def _play_out(t: Any, w: Any, s: Any, me: Any, action: int, layer: int) -> None:
     """Play the searcher's action, and on to the end or the horizon."""
     real, chosen = record_at(t.state, CORE), 1 << me.seat
-    call(t.step, (w.state, t.rules, action))
+    call(t.step, (w.state, t.rules, action, 0))
     # Seats asked before the searcher were resampled blindly. If those asked after it chose with more
     # care, the order of asking would favour some seats in a game whose choices are simultaneous.
     while s.ending == 0 and _sealed_together(w, s, real, chosen):
         chosen |= 1 << s.seat
-        call(t.step, (w.state, t.rules, s._legal[below(w.coin, 0, s._count)]))
+        call(t.step, (w.state, t.rules, s._legal[below(w.coin, 0, s._count)], 0))
     for _ in range(me.horizon):
         if s.ending:
             return
         place = _choose(t, w, s, me, layer) if s._count > 1 else 0
-        call(t.step, (w.state, t.rules, s._legal[place]))
+        call(t.step, (w.state, t.rules, s._legal[place], 0))
 
 
 def _simulate(t: Any, w: Any, s: Any, me: Any, legal: Any, root: int, key: int, layer: int) -> None:

@@ -97,7 +97,7 @@ def place_of(s: Any, action: int) -> int:
 
 
 def check_still_legal(t: Any, w: Any, s: Any, action: int) -> None:
-    call(t.step, (w.state, t.rules, RELIST))
+    call(t.step, (w.state, t.rules, RELIST, 0))
     if place_of(s, action) < 0:
         raise ValueError("search imagined a state with other legal actions: @game.resample must keep them")
 

@@ -12,8 +12,9 @@ from .worth import last_use, mean_value, tastes
 
 
 class Heuristic(MixedBidder, _Picker, HonestTrader, Opportunist, _Soldier):
-    """Bids unpredictably by what the piles are worth, trades when it gains, and lies only in the last round. It
-    threatens players that it expects to beat, leaders first, and yields when a fight would cost more.
+    """Draws its bid by what the piles are worth, and adds the survivors that rivals would take anyway, which is
+    often all of them. It trades when it gains, and lies only in the last round. It threatens players that it expects
+    to beat, leaders first, and yields when a fight would cost more.
     """
 
     lying_rounds: int = bl.number(1, 0, MOST_ROUNDS, "it lies in this many of the last rounds")

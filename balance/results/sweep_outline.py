@@ -44,7 +44,7 @@ class Outline:
         self.unit: Unit = figure_unit(self.measure, self.about)
         self.change_unit: Unit = figure_unit(self.measure, self.about, difference=True)
         self.subject = figure_text(self.measure, self.about)
-        self.varied = " and ".join(data["axes"])
+        self.varied = listed(list(data["axes"]))
         self.varying = f"{self.varied} {'change' if len(data['axes']) > 1 else 'changes'}"
         self.base_name = sections.rules_name(self.about) if self.reference["printed"] else "the first setting"
         self.base = Line(-1, self.reference["vary"], self._headline(self.reference), None, 0)

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from balance.errors import BadInput, unknown
 from balance.results.ask import AskResult, QuestionList
 from balance.results.ask_words import part_summary
-from balance.results.names import figure_text, figure_unit
+from balance.results.names import figure_text, figure_unit, listed
 from balance.studies.ask.cases import playable
 from balance.studies.ask.choices import choose
 from balance.studies.ask.claims import UNCLEAR, alike, claim, survey
@@ -137,7 +137,7 @@ def _part(bench: Bench, conditions: Conditions, part: Part, stress: Stress | Non
         found |= {"best": choose, "alike": alike}.get(part.test, claim)(bench, conditions, part, cases)
     found["unfinished"] = bench.most_unfinished()
     if found["verdict"] == "depends":
-        found["depends_on"] = part.on or " and ".join(part.vary) or "the case"
+        found["depends_on"] = part.on or listed(list(part.vary)) or "the case"
     if found["verdict"]:
         found["robustness"] = {"stronger_bots": NOT_TESTED, "assumed_figures": NOT_TESTED}
         if stress and cases:

@@ -6,7 +6,7 @@ import linecache
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
@@ -133,7 +133,7 @@ class Bot:
         """What a command line calls it."""
         return "+".join(layer.text(layer.source) for layer in self.layers)
 
-    @property
+    @cached_property
     def active_layers(self) -> tuple[Layer, ...]:
         """The layers that can be asked: `random` answers everything, so it hides those under it."""
         floor = max((place + 1 for place, layer in enumerate(self.layers) if layer.cls is Random), default=0)

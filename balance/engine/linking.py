@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from balance.engine.agent import Agent, agent_schema, policies
@@ -23,6 +24,11 @@ class LinkedAgent:
     policy: list[Any]  # a handle per decision, or 0
     looks: list[bool]  # whether that policy reads its view
     observe: Any
+
+    @cached_property
+    def attended(self) -> int:
+        """The mask of the decisions that it has a policy for."""
+        return sum(1 << decision for decision, handle in enumerate(self.policy) if handle)
 
 
 class Linker:

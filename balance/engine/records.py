@@ -1,6 +1,6 @@
 """Flat records with named fields, in two forms: packed bytes for compiled code, and a plain Python twin."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -109,6 +109,13 @@ class Block:
         for name, value in values.items():
             self[name] = value
         return self
+
+    def start_with(self, name: str, rows: Sequence[Any]) -> None:
+        """Set the first elements of an array or, given rows of one length, the first columns of its first rows."""
+        if rows:
+            array = self[name]
+            values = np.array(rows, array.dtype)
+            array[tuple(map(slice, values.shape))] = values
 
     def snapshot(self) -> Any:
         """The record's present values, as a twin of their own."""

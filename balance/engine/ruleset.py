@@ -1,12 +1,14 @@
 """A game together with a value for each of its rules, checked as a whole."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 from balance.engine.game import Game
 from balance.engine.limits import MAX_SEATS
 from balance.engine.records import Block
 from balance.engine.rules import Rule
+from balance.engine.state import Array
 from balance.errors import BadInput, Broken
 
 
@@ -49,5 +51,15 @@ class RuleSet:
 
     def block(self, jit: bool) -> Block:
         """A fresh record of these rules, derived fields included."""
-        layout = self.game.schema.layout
-        return Block(layout, jit).update({name: self._prepared[name] for name in layout.fields})
+        block = Block(self.game.schema.layout, jit)
+        if not jit:
+            return self._fill(block)
+        block.memory[:] = self._packed
+        return block
+
+    @cached_property
+    def _packed(self) -> Array:
+        return self._fill(Block(self.game.schema.layout, jit=True)).memory
+
+    def _fill(self, block: Block) -> Block:
+        return block.update({name: self._prepared[name] for name in block.layout.fields})

@@ -2,6 +2,9 @@
 
 import hashlib
 import traceback
+from functools import reduce
+from itertools import accumulate, chain
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -13,7 +16,7 @@ from balance.engine.kernel import runner
 from balance.engine.kernel.choosing import ILLEGAL
 from balance.engine.kernel.seating import ODDS
 from balance.engine.kernel.table import AGENTS_STREAM, GAME_CODE, SEATING_STREAM, TABLE
-from balance.engine.linking import Linker
+from balance.engine.linking import LinkedAgent, Linker
 from balance.engine.luck import subkey
 from balance.engine.records import Block
 from balance.engine.search.agent import Search
@@ -28,9 +31,8 @@ STRIDE = 64  # decisions that a game's step may take by itself, between two hear
 def link_job(job: Job, linker: Linker) -> None:
     """Compile all that a job needs, so that no worker has to."""
     linker.game(job.game, job.jit)
-    for player in job.players:
-        for layer in player.bot.active_layers:
-            linker.agent(job.game, layer.cls, job.jit)
+    for cls in dict.fromkeys(layer.cls for player in job.players for layer in player.bot.active_layers):
+        linker.agent(job.game, cls, job.jit)
     link_search(job, linker)
     linker.kernel(runner.play_deals, (int, 2, 2, int, int), job.jit)
 
@@ -110,42 +112,49 @@ class Table:
             control["player"] = control["member"][: limits.MAX_SEATS]
 
     def _fill_players(self) -> None:
-        control, job = self.control, self.job
-        restrictions = []
-        for number, player in enumerate(job.players):
-            control["first_layer"][number] = len(self._layers)
-            control["depth"][number] = len(player.bot.active_layers)
-            control["agent"][number] = job.agent_names.index(player.name)
-            control["gift"][number] = job.game.gift_names.index(player.gift) + 1 if player.gift else 0
-            restrictions += [restriction.row(number) for restriction in player.restrictions]
-            for layer in player.bot.active_layers:
-                self._add_layer(player, layer)
-            decided = control["policy"][control["first_layer"][number] : len(self._layers)].astype(bool).any(axis=0)
-            control["attended"][number] = sum(1 << decision for decision in np.flatnonzero(decided))
+        control, players, gifts = self.control, self.job.players, self.job.game.gift_names
+        stacks = [player.bot.active_layers for player in players]
+        self._layers = [(player, layer) for player, stack in zip(players, stacks, strict=True) for layer in stack]
+        known = {layer: self._prepare(layer) for layer in dict.fromkeys(layer for _, layer in self._layers)}
+        prepared = [[known[layer] for layer in stack] for stack in stacks]
+        layers = list(chain.from_iterable(prepared))
+        agents = {name: number for number, name in enumerate(self.job.agent_names)}
+        restrictions = [rule.row(number) for number, player in enumerate(players) for rule in player.restrictions]
         if len(restrictions) > limits.MAX_RESTRICTIONS:
             raise BadInput(f"A line-up can have {limits.MAX_RESTRICTIONS} restrictions in all.")
-        control["restrictions"][: len(restrictions)] = np.reshape(restrictions, (-1, 8))
+        columns: dict[str, list[Any]] = {
+            "first_layer": [0, *accumulate(map(len, stacks[:-1]))],
+            "depth": [len(stack) for stack in stacks],
+            "agent": [agents[player.name] for player in players],
+            "gift": [gifts.index(player.gift) + 1 if player.gift else 0 for player in players],
+            "attended": [reduce(or_, (linked.attended for linked, _ in stack), 0) for stack in prepared],
+            "restrictions": restrictions,
+            "template": [template.handle for _, template in layers],
+            "template_words": [template.layout.words for _, template in layers],
+            "policy": [linked.policy for linked, _ in layers],
+            "looks": [linked.looks for linked, _ in layers],
+            "observe": [linked.observe for linked, _ in layers],
+        }
+        for name, values in columns.items():
+            control.start_with(name, values)
         control["restriction_count"] = len(restrictions)
-        if job.jit:
-            room = np.zeros((limits.MAX_SEATS, limits.MAX_DEPTH, control["template_words"].max() + 8), np.int64)
+        control["observed"] = int(any(columns["observe"]))
+        if self.job.jit:
+            room = np.zeros(
+                (limits.MAX_SEATS, limits.MAX_DEPTH, max(columns["template_words"], default=0) + 8), np.int64
+            )
             self._keep.append(room)
             control["me"] = room.ctypes.data + room.strides[1] * np.arange(room[..., 0].size).reshape(room.shape[:2])
 
-    def _add_layer(self, player: Player, layer: Layer) -> None:
-        control, number = self.control, len(self._layers)
+    def _prepare(self, layer: Layer) -> tuple[LinkedAgent, Block]:
+        """A layer's code, and the record that it starts each game with."""
         linked = self._linker.agent(self.job.game, layer.cls, self.job.jit)
         template = linked.schema.block(linked.schema.defaults() | dict(layer.changes), self.job.jit)
-        template["_table"] = control.handle
+        template["_table"] = self.control.handle
         if self._room and issubclass(layer.cls, Search):
             template["_room"] = self._room.record.handle
         self._keep.append(template)
-        self._layers.append((player, layer))
-        control["template"][number] = template.handle
-        control["template_words"][number] = template.layout.words
-        control["policy"][number, : len(linked.policy)] = linked.policy
-        control["looks"][number, : len(linked.looks)] = linked.looks
-        control["observe"][number] = linked.observe
-        control["observed"] = int(control["observed"] or linked.observe != 0)
+        return linked, template
 
     def play(self, deals: range, totals: Array, rows: Array) -> None:
         """Add some deals to `totals`, and write their games to `rows` unless it is empty."""

@@ -18,6 +18,7 @@ from balance.engine.totals import Columns, Totals
 from balance.engine.watch import POLL_SECONDS, Pulse
 
 PIECE_SECONDS = 0.05  # how long a thread plays before it reports and takes more
+SMALL_BATCH = 2000  # games; each thread that shares in a batch sets up a table, which can take as long as these do
 BEGUN_SECONDS = 1.0  # how often a long batch shows what it has so far
 
 
@@ -84,6 +85,7 @@ class _Work(Gathered):
     def __init__(self, batch: Batch) -> None:
         super().__init__(batch)
         self.untaken = batch.deals
+        self.small = len(batch.deals) * batch.job.rotations <= SMALL_BATCH
         self.piece_size = 4
         self.started = self.ended = 0.0
 
@@ -122,18 +124,21 @@ class _Crew:
         for number in range(size):
             threading.Thread(target=self._serve, args=(number,), daemon=True, name=f"balance-{number}").start()
 
-    def _next_piece(self) -> tuple[_Work, range] | None:
+    def _next_piece(self, last: _Work | None) -> tuple[_Work, range] | None:
+        """From the oldest batch, but a small one is left to the thread that began it while others wait."""
         with self.changed:
             while not self.stopping:
-                if work := next((work for work in self.queue if work.untaken), None):
-                    return work, work.take(self.size)
+                if waiting := [work for work in self.queue if work.untaken]:
+                    free = (work for work in waiting if work is last or not (work.small and work.started))
+                    work = next(free, waiting[0])
+                    return work, work.take(1 if work.small and len(waiting) > 1 else self.size)
                 self.changed.wait()
         return None
 
     def _serve(self, number: int) -> None:
-        table = None
+        table = work = None
         try:
-            while taken := self._next_piece():
+            while taken := self._next_piece(work):
                 work, piece = taken
                 if table is None or table.job is not work.batch.job:
                     table = Table(work.batch.job, self.linker)

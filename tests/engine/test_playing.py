@@ -48,6 +48,14 @@ def test_results_are_the_same_at_any_thread_count_and_in_any_pieces(game):
     assert np.array_equal(whole.totals.sums, (pieces[0] + pieces[1]).sums)
 
 
+def test_small_and_large_batches_come_back_whole_and_in_order(game):
+    sizes = [1, 300, 0, 4000, 7, 7, 650, 2, 90]
+    batches = [Batch(job_of(game, MIXED, LONG, seed=seed), range(size)) for seed, size in enumerate(sizes)]
+    for batch, played in zip(batches, Threads(Linker(), 3).play(batches), strict=True):
+        assert played.totals.games == 3 * len(batch.deals)
+        assert np.array_equal(played.totals.sums, play(batch.job, batch.deals).totals.sums)
+
+
 def test_a_game_alone_equals_that_game_in_a_batch(game):
     job = job_of(game, MIXED, LONG)
     batch = play(job, range(40)).rows

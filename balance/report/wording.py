@@ -35,7 +35,10 @@ def _phrase(value: Value, unit: Unit, interval: bool, noun: str = "") -> str:
     estimate = triple(value)
     if math.isnan(estimate.value):
         return DASH
-    middle, bounds = parts(estimate, unit, digits([estimate], unit))
+    places = digits([estimate], unit)
+    if not interval and scale(unit) == 100 and abs(estimate.value) >= 0.01:
+        places = min(places, 1)  # bare figures stand side by side in a sentence, so they should look alike
+    middle, bounds = parts(estimate, unit, places)
     return f"{middle}{noun} (95% interval {bounds})" if interval and bounds else middle + noun
 
 

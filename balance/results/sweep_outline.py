@@ -134,5 +134,5 @@ class Outline:
         best, worst = (pick(rates, key=lambda label: rates[label].value) for pick in (max, min))
         return sentence_case(
             f"under {self.base_name}, {member_text(group, best)} wins {percent(rates[best], interval=False)} of the "
-            f"time and {member_text(group, worst)} {percent(rates[worst], interval=False)}."
+            f"time, and {member_text(group, worst)} wins {percent(rates[worst], interval=False)}."
         )

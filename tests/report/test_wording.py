@@ -17,6 +17,8 @@ NAN = math.nan
         (percent((0.2512, 0.20, 0.31)), "25% (95% interval 20% to 31%)"),
         (percent((0.25123, 0.25042, 0.25204)), "25.12% (95% interval 25.04% to 25.20%)"),
         (percent((0.2512, 0.2481, 0.2543), interval=False), "25.1%"),
+        (percent((0.41912, 0.4186, 0.4196), interval=False), "41.9%"),
+        (percent((0.00042, 0.0004, 0.00044), interval=False), "0.042%"),
         (percent((0.25, NAN, NAN)), "25.0%"),
         (percent((NAN, NAN, NAN)), "–"),
         (percent(None), "–"),

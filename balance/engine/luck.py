@@ -86,10 +86,10 @@ def draw(s: Any, luck: int, counts: Array, total: int = -1) -> int:
             for index in range(len(counts)):
                 total += counts[index]
         place = below(_luck_of(s), luck, total)
-        kind = 0
+        kind = passed = 0
         for index in range(len(counts)):
-            place -= counts[index]
-            kind += place >= 0
+            passed += counts[index]
+            kind += passed <= place
     if counts[kind] < 1:
         raise ValueError("drew a card that isn't in the pile")
     counts[kind] -= 1

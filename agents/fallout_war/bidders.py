@@ -126,8 +126,8 @@ class MixedBidder(_Valuer):
     """
 
     boldness: float = bl.fraction(1.2, 0, 3, "its bid, as a multiple of the one that just repays itself")
-    variety: float = bl.fraction(0.6, 0, 1, "how widely the chance is drawn around one half")
-    exposure: float = bl.fraction(0.85, 0, 2, "how much it expects to lose of the survivors that rivals could take")
+    variety: float = bl.fraction(1, 0, 1, "how widely the chance is drawn around one half")
+    exposure: float = bl.fraction(0.7, 0, 2, "how much it expects to lose of the survivors that rivals could take")
     prizes: bl.Array = bl.memory(SEATS, real=True)
     limit: float = bl.memory(real=True)
     limit_round: int = bl.memory()

@@ -12,8 +12,8 @@ from .worth import last_use, mean_value, tastes
 
 
 class Heuristic(MixedBidder, _Picker, HonestTrader, Opportunist, _Soldier):
-    """Draws its bid by what the piles are worth, and adds the survivors that rivals would take anyway, which is
-    often all of them. It trades when it gains, and lies only in the last round. It threatens players that it expects
+    """Draws its bid by what the piles are worth: sometimes little, and often everything, since rivals would take
+    what was left. It trades when it gains, and lies only in the last round. It threatens players that it expects
     to beat, leaders first, and yields when a fight would cost more.
     """
 

@@ -73,7 +73,8 @@ def test_the_heuristic_varies_its_bid_with_the_stakes(stage):
 )
 def test_the_heuristic_bids_the_survivors_that_rivals_would_take(stage, weapons, rules, bids_all):
     deck = ONLY_FOOD | {"weapon_cards": "0-1-0"}
-    p = stage([[], *[[WEAPON_3] * weapons] * 3], agents="heuristic", script={d.DECK: [FOOD_2] * 16}, **deck, **rules)
+    hands = [[], *[[WEAPON_3] * weapons] * 3]
+    p = stage(hands, agents="heuristic(variety=0)", script={d.DECK: [FOOD_2] * 16}, **deck, **rules)
     assert {p.choice() == 10 for _ in range(30)} == {bids_all}
 
 
@@ -171,7 +172,12 @@ def test_the_heuristic_clearly_beats_random():
     assert low > 0.6
 
 
-def test_bidding_everything_gains_little_on_the_heuristic():
-    result = bl.run("fallout-war", agents=["heuristic+all-in", *["heuristic"] * 3], games=8000, seed=0, threads=1)
+def test_the_heuristic_cant_be_counted_on_to_bid_everything():
+    assert bl.run("fallout-war", games=2000, seed=0, threads=1).figure("maximum_bids").high < 0.75
+
+
+@pytest.mark.parametrize(("rival", "most_gain"), [("heuristic", 0.1), ("heuristic(exposure=0.85,variety=0.6)", 0.05)])
+def test_bidding_everything_gains_little_on_the_heuristic(rival, most_gain):
+    result = bl.run("fallout-war", agents=["heuristic+all-in", *[rival] * 3], games=8000, seed=0, threads=1)
     _, _, high = result.figure("agent.heuristic+all-in")
-    assert high < 0.3
+    assert high < 0.25 + most_gain

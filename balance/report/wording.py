@@ -36,8 +36,9 @@ def _phrase(value: Value, unit: Unit, interval: bool, noun: str = "") -> str:
     if math.isnan(estimate.value):
         return DASH
     places = digits([estimate], unit)
-    if not interval and scale(unit) == 100 and abs(estimate.value) >= 0.01:
-        places = min(places, 1)  # bare figures stand side by side in a sentence, so they should look alike
+    if not interval and scale(unit) == 100 and not 0 < abs(estimate.value) < 0.01:
+        # Bare figures stand side by side in a sentence, so they should look alike, whatever their unseen intervals.
+        estimate, places = triple(estimate.value), min(places, 1)
     middle, bounds = parts(estimate, unit, places)
     return f"{middle}{noun} (95% interval {bounds})" if interval and bounds else middle + noun
 

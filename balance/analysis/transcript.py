@@ -13,7 +13,7 @@ from balance.engine.kernel import transcribing as column
 from balance.engine.limits import BUCKETS
 from balance.engine.restrictions import ANY_DECISION, Restriction
 from balance.engine.state import Array
-from balance.engine.table import Table, link_job
+from balance.engine.table import Table
 from balance.engine.watch import watched
 from balance.running.lab import Lab
 
@@ -33,8 +33,8 @@ class Transcript:
 
     def __init__(self, lab: Lab, job: Job, games: int, steps: int) -> None:
         self.job = job = lab.tutor.schooled(job)
-        link_job(job, lab.linker)
         table, kernel = Table(job, lab.linker), lab.linker.kernel(column.transcribe, (int, 2, 2, 1, int), job.jit)
+        table.link_steps()
         ends = np.zeros((games, column.GAME_WIDTH), np.int64)
         choices = np.zeros((2 * steps, column.CHOICE_WIDTH), np.int64)
         options = np.zeros(2 * steps * OPTIONS_A_STEP + SPARE_OPTIONS, np.int64)

@@ -9,6 +9,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 DEFER = -(1 << 62)  # what a policy's None becomes
 
+# The fields that code can be compiled for one value of, under a field that only their record has.
+KNOWABLE = {
+    "_legal": {"players", "_host", "_listening", "_has_bots", "_is_view", "_utility_is_score"},
+    "_is_table": {
+        *("step", "standing", "seats", "words", "shown_count", "lucks", "measures", "labels"),
+        *("sides", "first_side_label", "observed", "restriction_count", "stride"),
+    },
+}
+
 
 def compiled_as(replacement: Callable[..., Any] | None = None) -> Callable[[F], F]:
     """Compiled code calls `replacement` instead, or else the intrinsic with this function's name."""
@@ -36,6 +45,16 @@ def record_at(handle: Any, layout: Layout) -> Any:
 def words_at(handle: Any, count: int) -> Any:
     """The memory behind a handle, as 64-bit words. Compiled code only."""
     raise NotImplementedError
+
+
+def _words_of_row(handle: Any, row: int, width: int) -> Any:
+    return words_at(handle + 8 * width * row, width)
+
+
+@compiled_as(_words_of_row)
+def row_at(handle: Any, row: int, width: int) -> Any:
+    """One row of the matrix of 64-bit words behind a handle."""
+    return handle[row]
 
 
 @compiled_as()
@@ -83,6 +102,19 @@ def lowest_bit(mask: int) -> int:
     2
     """
     return (int(mask) & -int(mask)).bit_length() - 1
+
+
+@compiled_as()
+def count_bits(mask: int) -> int:
+    return int(mask).bit_count()
+
+
+@compiled_as()
+def nth_bit(mask: int, nth: int) -> int:
+    """The place of a set bit, where `nth` is how many are set below it."""
+    for _ in range(nth):
+        mask &= mask - 1
+    return lowest_bit(mask)
 
 
 @compiled_as()

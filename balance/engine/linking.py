@@ -5,20 +5,27 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from balance.engine.agent import Agent, agent_schema, policies
+from balance.engine.flow.units import FIXED, STEP
 from balance.engine.game import Game
 from balance.engine.kernel import entries, runner
 from balance.engine.loading import known_agents
+from balance.engine.native.calling import caller
 from balance.engine.native.freezing import Freezer, instruction_lines, reads_argument
 from balance.engine.records import Layout
 from balance.engine.search.agent import Networked, Search
 from balance.engine.settings import Schema
 from balance.engine.state import CORE
 from balance.engine.tracking import EVENT
+
+if TYPE_CHECKING:
+    from balance.engine.native.loader import Entry
+
+DEALS = (int, int, int)  # the arguments of `play_deals`
 
 
 def jit_disabled() -> bool:
@@ -47,6 +54,14 @@ def _units_of(game: Game) -> list[entries.Function | None]:
     return [units.function(slot) for slot in range(len(units.slots))] if units else []
 
 
+def sizes_of(game: Game) -> dict[str, int]:
+    """The fields of a table that its game fixes."""
+    sides = game.declared_sides
+    counts = {"words": game.layout.words, "shown_count": len(game.view_tables[1]), "lucks": len(game.lucks)}
+    counts |= {"measures": len(game.measures), "labels": game.label_count}
+    return counts | {"sides": len(sides.labels) if sides else 0, "first_side_label": sides.first if sides else 0}
+
+
 def _as_compiled(game: Game, policy: entries.Function) -> entries.Function:
     """The policies of a straight-line game's own agents are translated as its rules are."""
     is_ours = (policy.__module__ or "").startswith("balance.engine")
@@ -67,53 +82,89 @@ class Linker:
             self._known[key] = make()
         return self._known[key]
 
-    def _load(self, function: entries.Function, arguments: tuple[Any, ...], what: str, from_python: bool) -> Any:
-        from balance.engine.native.loader import load  # Numba is slow to import, and --no-jit doesn't need it
+    def _entry(self, function: entries.Function, arguments: tuple[Any, ...], **known: Any) -> "Entry":
+        from balance.engine.native.loader import Entry  # --no-jit doesn't need LLVM
 
         kinds = tuple(kind.dtype if isinstance(kind, Layout) else kind for kind in arguments)
-        return load(self._freezer.function(function), kinds, from_python, lambda: self._compiling(what))
+        return Entry(self._freezer.function(function), kinds, known)
 
-    def _compiling(self, what: str) -> None:
-        first, self.before_compiling = self.before_compiling, None
-        if first:
-            first()
-        self._on_compile(what)
+    def _load(self, entry: "Entry", what: str) -> int:
+        from balance.engine.native.loader import load
 
-    def handle(self, function: entries.Function, arguments: tuple[Any, ...], what: str, jit: bool) -> Any:
+        if not entry.is_ready:
+            first, self.before_compiling = self.before_compiling, None
+            if first:
+                first()
+            self._on_compile(what)
+        return load(entry).address
+
+    def plan(self, link: Callable[["Linker"], None]) -> list["Entry"]:
+        """What a function would have a linker load, in order. Nothing is compiled."""
+        planner = _Planner()
+        planner._freezer = self._freezer
+        link(planner)
+        return planner.entries
+
+    def handle(self, function: entries.Function, arguments: tuple[Any, ...], what: str, jit: bool, **known: Any) -> Any:
         """What the kernel's `call` takes. `arguments` are Layouts for records, and `int` for numbers."""
-        return self._load(function, arguments, what, False).address if jit else function
+        return self._load(self._entry(function, arguments, **known), what) if jit else function
 
     def kernel(self, function: entries.Function, arguments: tuple[Any, ...], jit: bool) -> entries.Function:
         """One of the runner's functions, for Python to call. Compiled, it releases the interpreter lock."""
-        if not jit:
-            return function
-        code = self._once((function,), lambda: self._load(function, arguments, "the runner", True))
-        return code.result.entry_point  # type: ignore[no-any-return]
 
-    def game(self, game: Game, jit: bool) -> dict[str, Any]:
-        """The handles of a game's `step` and `standing`."""
+        def link() -> entries.Function:
+            return caller(self.handle(function, arguments, "the runner", jit), arguments)
 
-        def link() -> dict[str, Any]:
-            records = (game.layout, game.schema.layout)
-            step = self.handle(entries.step_entry(game), (*records, int, int), game.name, jit)
-            handles = {"step": step, "standing": 0}
-            if "standing" in game.hooks:
-                entry = entries.standing_entry(game.hooks["standing"])
-                handles["standing"] = self.handle(entry, records, game.name, jit)
-            return handles
+        return self._once((function,), link) if jit else function  # type: ignore[no-any-return]
 
-        return self._once((game, jit), link)  # type: ignore[no-any-return]
+    def step(self, game: Game, jit: bool) -> Any:
+        """The handle of a game's step, in the form that stops at each decision."""
 
-    def host(self, jit: bool) -> Any:
-        """The handle of the function that answers a straight-line game's questions on the spot."""
+        def link() -> Any:
+            arguments = (game.layout, game.schema.layout, int, int)
+            step = self.handle(entries.step_entry(game), arguments, game.name, jit, _host=0)
+            if game.program and jit:
+                self.units(game)[STEP] = step
+            return step
+
+        return self._once(("step", game, jit), link)
+
+    def standing(self, game: Game, jit: bool) -> Any:
+        """The handle of a game's `standing`, or 0 if it has none."""
+
+        def link() -> Any:
+            entry = entries.standing_entry(game.hooks["standing"])
+            return self.handle(entry, (game.layout, game.schema.layout), game.name, jit)
+
+        return self._once(("standing", game, jit), link) if "standing" in game.hooks else 0
+
+    def whole_games(self, game: Game, jit: bool, **fixed: int) -> Any:
+        """The handle of `play_deals` and a game's rules as one program, for a table whose other fields are `fixed`."""
+
+        def link() -> Any:
+            records, known = (game.layout, game.schema.layout), dict[str, Any]()
+            known["step"] = self._entry(entries.step_entry(game), (*records, int, int))
+            standing = game.hooks.get("standing")
+            known["standing"] = self._entry(entries.standing_entry(standing), records) if standing else 0
+            known["_host"] = self._entry(runner.answer_on_the_spot, (int,)) if game.program else 0
+            known |= sizes_of(game) | {"_is_view": 0, "_utility_is_score": int(game.utility == "score")} | fixed
+            return self.handle(runner.play_deals, DEALS, game.name, jit, **known)
+
+        return self._once(("whole", game, *fixed.items()), link) if jit else runner.play_deals
+
+    def host(self, game: Game, jit: bool) -> Any:
+        """The handle through which a straight-line game's units have their questions answered on the spot."""
+        if jit and not any(_units_of(game)[len(FIXED) :]):
+            return 1  # it has none that can ask, and `whole_games` holds a host of its own
         return self._once(("host", jit), lambda: self.handle(runner.answer_on_the_spot, (int,), "the runner", jit))
 
     def units(self, game: Game) -> Any:
         """The addresses of the parts of a straight-line game that are compiled alone, as an array by slot."""
 
         def link() -> Any:
-            records = (game.layout, game.schema.layout)
-            numbers = [(f, (int,) * (f.__code__.co_argcount - 2) if f else ()) for f in _units_of(game)]
+            records, units = (game.layout, game.schema.layout), _units_of(game)
+            units[STEP] = None  # until it is needed
+            numbers = [(f, (int,) * (f.__code__.co_argcount - 2) if f else ()) for f in units]
             return np.array([self.handle(f, (*records, *more), game.name, True) if f else 0 for f, more in numbers])
 
         return self._once(("units", game), link)
@@ -174,3 +225,13 @@ class Linker:
             return hashlib.sha256(repr((parts, layout.fields)).encode()).hexdigest()[:16]
 
         return self._once(("fingerprint", game, cls), digest)  # type: ignore[no-any-return]
+
+
+class _Planner(Linker):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+
+    def _load(self, entry: "Entry", what: str) -> int:
+        self.entries.append(entry)
+        return 0

@@ -90,6 +90,7 @@ class Imagining(Table):
 
     def __init__(self, job: Job, linker: Linker) -> None:
         super().__init__(job, linker, staged=True)
+        self.link_steps()
         self._resample = linker.resample(job.game, job.jit)
         self._play_on = linker.kernel(_play_on, (int,) * 5, job.jit)
 

@@ -23,7 +23,8 @@ WORKSPACE = {
     "_told": Field(),
     "_is_view": Field(),
     "_utility_is_score": Field(),
-    **dict.fromkeys(("_played", "_spare", "_began", "_answer", "_paused"), Field()),  # a straight-line step's progress
+    "_has_bots": Field(),  # whether anyone in the line-up is restricted, or other than `random`
+    **dict.fromkeys(("_spare", "_began", "_answer", "_paused"), Field()),  # a straight-line step's progress
     **dict.fromkeys(("_host", "_table"), Field(kind=HANDLE)),  # who answers its questions on the spot, if anyone
     "_attended": Field(SEATS),  # a mask of the decisions for which a seat's agent has a policy
     "_coins": Field(SEATS),  # a stream for each seat's other choices

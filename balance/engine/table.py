@@ -1,9 +1,9 @@
 """Setting up a job for one worker: its records, and the handles that tie them to the code."""
 
 import hashlib
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import accumulate, chain
 from operator import or_
 from typing import Any
@@ -15,6 +15,7 @@ from balance.engine.agent import Layer
 from balance.engine.causes import Cause, cause_of
 from balance.engine.faults import PastLimit
 from balance.engine.flow.live import WrittenStep, for_a_moment
+from balance.engine.game import Game
 from balance.engine.job import Job, Player
 from balance.engine.kernel import runner
 from balance.engine.kernel.choosing import ILLEGAL
@@ -22,9 +23,11 @@ from balance.engine.kernel.seating import ODDS
 from balance.engine.kernel.table import AGENTS_STREAM, GAME_CODE, SEATING_STREAM, TABLE
 from balance.engine.learning.agent import Pupil
 from balance.engine.learning.network import Desk
-from balance.engine.linking import LinkedAgent, Linker
+from balance.engine.linking import DEALS, LinkedAgent, Linker, sizes_of
 from balance.engine.luck import subkey
+from balance.engine.native.calling import caller
 from balance.engine.records import Block
+from balance.engine.ruleset import RuleSet
 from balance.engine.search.agent import Networked, Search
 from balance.engine.search.room import Room, link_search
 from balance.engine.state import Array
@@ -36,27 +39,69 @@ STRIDE = 64  # decisions that a game's step may take by itself, between two hear
 REHEARSALS = 20  # the most deals that are tried before compiling
 
 
-def link_job(job: Job, linker: Linker) -> None:
-    """Compile all that a job needs, so that no worker has to."""
-    if job.game.program and job.jit:
-        linker.before_compiling = lambda: _rehearse(job, linker)
+def link_job(job: Job, linker: Linker, cores: int = 1) -> None:
+    """Compile all that a job's whole games need, so that no worker has to."""
+    with ExitStack() as helpers:
+
+        def before_compiling() -> None:
+            from balance.engine.native.ahead import compiling_ahead
+
+            needed = linker.plan(lambda planner: _link(job, planner))
+            helpers.enter_context(compiling_ahead(needed, cores))
+            if not all(entry.is_ready for entry in linker.plan(lambda planner: _link_rules(job, planner))):
+                _play_as_written(job, linker, range(REHEARSALS), for_a_moment)  # a mistake shows before the wait
+
+        linker.before_compiling = before_compiling
         try:
-            linker.units(job.game)
+            _link(job, linker)
         finally:
             linker.before_compiling = None
-    linker.game(job.game, job.jit)
+
+
+def _link_rules(job: Job, linker: Linker) -> Any:
+    """Returns the handle of the `play_deals` for a job.
+
+    It is compiled apart for the game's usual number of seats, and for play that is all at random.
+    """
+    game, jit, fixed = job.game, job.jit, dict[str, int]()
+    if _searches(job):
+        linker.step(game, jit)
+        play = linker.handle(runner.play_deals, DEALS, "the runner", jit)
+    else:
+        if job.rules.players == _usual_seats(game):
+            fixed |= dict.fromkeys(("seats", "players"), job.rules.players)
+        if not any(player.bot.active_layers or player.restrictions for player in job.players):
+            fixed |= dict.fromkeys(("_has_bots", "_listening", "observed", "restriction_count"), 0) | {"stride": STRIDE}
+        play = linker.whole_games(game, jit, **{"_has_bots": 1} | fixed)
+    if game.program and jit:
+        linker.units(game)
+    return play
+
+
+def _link(job: Job, linker: Linker) -> None:
+    _link_rules(job, linker)
+    linker.standing(job.game, job.jit)
+    if _runs_through(job):
+        linker.host(job.game, job.jit)
     for cls in dict.fromkeys(layer.cls for player in job.players for layer in player.bot.active_layers):
         linker.agent(job.game, cls, job.jit)
-    if _runs_through(job):
-        linker.host(job.jit)
     link_search(job, linker)
-    linker.kernel(runner.play_deals, (int, 2, 2, int, int), job.jit)
+
+
+@lru_cache(maxsize=64)
+def _usual_seats(game: Game) -> int:
+    with suppress(BadInput):
+        return RuleSet(game).players
+    return 0
+
+
+def _searches(job: Job) -> bool:
+    return any(issubclass(layer.cls, Search) for player in job.players for layer in player.bot.active_layers)
 
 
 def _runs_through(job: Job) -> bool:
     """Whether straight-line rules need never stop. Search copies the game, so for that they must."""
-    copies = any(issubclass(layer.cls, Search) for player in job.players for layer in player.bot.active_layers)
-    return job.game.program is not None and not copies
+    return job.game.program is not None and not _searches(job)
 
 
 def _play_as_written(job: Job, linker: Linker, deals: range, within: Any = nullcontext) -> None:
@@ -66,11 +111,6 @@ def _play_as_written(job: Job, linker: Linker, deals: range, within: Any = nullc
         table, columns = Table(replace(job, jit=False), linker), Columns(job)
         with within():
             table.play(deals, columns.zeros(), np.zeros((0, columns.row_width), np.int64))
-
-
-def _rehearse(job: Job, linker: Linker) -> None:
-    """Play a job's opening as plain Python, so that a mistake shows before the wait for the compiler."""
-    _play_as_written(job, linker, range(REHEARSALS), for_a_moment)
 
 
 def _division_by_zero(*_: object) -> None:
@@ -84,7 +124,7 @@ class Table:
     def __init__(
         self, job: Job, linker: Linker, narrated: bool = False, staged: bool = False, desk: Desk | None = None
     ) -> None:
-        self.job, self._linker, self._desk = job, linker, desk
+        self.job, self._linker, self._desk, self._narrated = job, linker, desk, narrated
         game, jit = job.game, job.jit
         self.control = Block(TABLE, jit)
         self.state, self.view = Block(game.layout, jit), Block(game.layout, jit)
@@ -95,40 +135,35 @@ class Table:
         needs = link_search(job, linker)
         self._room = Room(job, needs) if needs else None
         masks, shown = game.view_tables
-        self.control.update(linker.game(game, jit)).update(
+        self.control.update(sizes_of(game)).update(
             {
+                "step": linker.step(game, jit) if _searches(job) or not jit else 0,
+                "standing": linker.standing(game, jit),
                 "state": self.state.handle,
                 "sight": self.view.handle,
                 "rules": self.rules.handle,
                 "event": self._event.handle,
                 "masks": masks.ctypes.data,
                 "shown": shown.ctypes.data,
-                "shown_count": len(shown),
-                "words": game.layout.words,
                 "seats": job.rules.players,
                 "max_steps": game.max_steps,
-                "lucks": len(game.lucks),
-                "measures": len(game.measures),
-                "labels": game.label_count,
                 "rotations": job.rotations,
                 "shuffled": int(job.shuffled),
                 "agents": len(job.agent_names),
                 "asking": GAME_CODE,
             }
         )
-        self._host = linker.host(jit) if _runs_through(job) else 0
+        self._host = linker.host(game, jit) if _runs_through(job) else 0
         self.state["_table"] = self.control.handle
         if game.program and jit:
             self.rules["_units"] = self._true_rules["_units"] = linker.units(game).ctypes.data
         elif game.program and self._host and not staged:
             self.control["step"] = WrittenStep(game.program)
-        if sides := game.declared_sides:
-            self.control.update({"sides": len(sides.labels), "first_side_label": sides.first})
         self._key_streams()
         self._fill_places()
         self._fill_players()
-        self.state["_listening"] = int(narrated or self.control["observed"])
-        if jit and not self.state["_listening"] and not self.control["restriction_count"]:
+        self.run_through(False)
+        if jit and not self.control["observed"] and not self.control["restriction_count"]:
             self.control["stride"] = STRIDE
         self.view["_is_view"] = 1
         self.state["_utility_is_score"] = int(game.utility == "score")
@@ -183,7 +218,7 @@ class Table:
         }
         for name, values in columns.items():
             control.start_with(name, values)
-        control["restriction_count"] = len(restrictions)
+        control["restriction_count"], self.state["_has_bots"] = len(restrictions), int(bool(layers or restrictions))
         control["observed"] = int(any(columns["observe"]))
         if self.job.jit:
             seats, depth = self.job.rules.players, max(columns["depth"])
@@ -208,18 +243,31 @@ class Table:
 
     def play(self, deals: range, totals: Array, rows: Array) -> None:
         """Add some deals to `totals`, and write their games to `rows` unless it is empty."""
-        play_deals = self._linker.kernel(runner.play_deals, (int, 2, 2, int, int), self.job.jit)
+        assert totals.flags.c_contiguous and rows.flags.c_contiguous
+        for name, array in (("totals", totals), ("rows", rows)):
+            self.control[name] = array.ctypes.data if self.job.jit else array
+        self.control.update({"totals_width": totals.shape[1], "row_width": rows.shape[1] if len(rows) else 0})
         self.run_through(True)
         try:
-            self.run(play_deals, totals, rows, deals.start, deals.stop)
+            self.run(self._play_deals, deals.start, deals.stop)
         finally:
             self.run_through(False)
 
+    @cached_property
+    def _play_deals(self) -> Any:
+        return caller(int(self.control["play"]), DEALS) if self.job.jit else self.control["play"]
+
     def run_through(self, on: bool) -> None:
-        """Whether straight-line rules have their questions answered on the spot, where they can."""
+        """Whether it is set for whole games, in which straight-line rules have their questions answered on the spot."""
         self.state["_host"] = self._host if on else 0
+        self.state["_listening"] = int(self.control["observed"] or (self._narrated and not on))
+        if on and self.control["play"] == 0:
+            self.control["play"] = _link_rules(self.job, self._linker)
 
     def link_steps(self) -> Any:
+        """Compile what it takes to play a decision at a time."""
+        if self.control["step"] == 0:
+            self.control["step"] = self._linker.step(self.job.game, self.job.jit)
         return self._linker.kernel(runner.play_step, (int, int), self.job.jit)
 
     def start(self, number: int) -> None:

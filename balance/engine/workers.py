@@ -205,7 +205,7 @@ class Threads:
         crew = _Crew(self.linker, self.count)
         try:
             for batch in batches:
-                link_job(batch.job, self.linker)
+                link_job(batch.job, self.linker, self.count)
                 if batch.job.jit:
                     crew.add(_Work(batch))
                 while len(crew.queue) > (self.count if batch.job.jit else 0):

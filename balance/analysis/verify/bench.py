@@ -107,6 +107,7 @@ class Bench:
         self.rng = np.random.default_rng(job.seed)
         self.table = Table(job, linker, narrated=True)
         self.state = self.table.state
+        self.table.link_steps()
         self.twin, self.rules = Block(self.game.layout, jit=False), job.rules.block(jit=False).record
         self.twin.update({name: self.state[name] for name in ("_listening", "_utility_is_score")})
         for name, field in self.game.schema.layout.fields.items():
@@ -115,7 +116,7 @@ class Bench:
         self._saved = self.state.memory[FIRST_SAVED : self.game.layout.words]
         self._probe = linker.kernel(probe, PROBE_ARGUMENTS, True)
         self._resample = linker.resample(self.game, True)
-        self._plain_step = linker.game(self.game, False)["step"]
+        self._plain_step = linker.step(self.game, False)
         self.number, self.moment = 0, ""  # the game that the check in hand is about, and where in it
 
     def plain_table(self) -> Table:

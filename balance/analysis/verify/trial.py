@@ -48,7 +48,6 @@ class Trials:
         """Raise Failed at the first fault, or return the steps played. About `budget` moments get every check."""
         link_job(job, self.linker)
         bench, batch = Bench(job, self.linker, self.cells, self.done), Table(job, self.linker)
-        bench.table.link_steps()
         try:
             bench.number, last, steps = watched(batch, self.timeout, lambda: self._play_batch(batch, budget))
             watched(bench.table, self.timeout, lambda: self._examine(bench, last, steps, budget))

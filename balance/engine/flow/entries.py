@@ -31,7 +31,7 @@ def step_entry(set_up: Function, rules: Function) -> Function:
     """As the kernel's `step_entry`. Listing again is going back to the question with no answer."""
 
     def step(s: Any, r: Any, action: int, spare: int = 0) -> int:
-        s._played, s._spare, s._began, s._paused, s._count = 1, spare, s.round, 0, 0
+        s._spare, s._paused, s._count = spare, 0, 0
         s._answer = max(action, NO_ANSWER)
         if action == START:
             set_up(s, r)
@@ -43,7 +43,7 @@ def step_entry(set_up: Function, rules: Function) -> Function:
             s._count = 0
         elif not s._paused:
             raise ValueError(UNFINISHED)
-        return s._played  # type: ignore[no-any-return]
+        return 0
 
     return step
 

@@ -222,7 +222,7 @@ class WrittenStep:
         self._drop = weakref.finalize(self, self._paused.answers.put, None)
 
     def __call__(self, s: Any, r: Any, action: int, spare: int = 0) -> int:
-        s._played, s._spare, s._began = 1, 0, s.round
+        s._spare = 0
         if s._host != 0:
             _whole_game(Play(self._program, s, r, _dropped))
         else:
@@ -232,7 +232,7 @@ class WrittenStep:
                 self._paused.answers.put(action)
             self._paused.until_stopped()
         s._count *= not s.ending
-        return int(s._played)
+        return 0
 
     def _start(self, s: Any, r: Any) -> None:
         self._drop()

@@ -1,14 +1,15 @@
 """What straight-line rules run on: questions, the frames of a game that has stopped at one, and seats.
 
-A question is answered on the spot if it can be. Otherwise each function on the way out pushes its live locals and
-where it was, and the next step comes back in the same way, popping them. So `_depth` is 0 while the rules run.
+With a `_host` to answer each question on the spot, the rules run through to their end. Without one they stop: each
+function on the way out pushes its live locals and where it was, and the next step comes back in the same way, popping
+them. So `_depth` is 0 while the rules run. Code that is compiled for a host has none of that left in it.
 """
 
 from typing import Any
 
-from balance.engine.dual import call, words_at
+from balance.engine.dual import DEFER, call, count_bits, lowest_bit, nth_bit, words_at
 from balance.engine.faults import PastLimit
-from balance.engine.kernel.choosing import any_legal, needs_agent
+from balance.engine.kernel.choosing import SHARED_COIN, any_place, needs_agent
 from balance.engine.kernel.zones import NONE
 from balance.engine.limits import EVERYONE, MAX_LEGAL
 from balance.engine.luck import randint
@@ -26,18 +27,25 @@ def unit_at(r: Any, slot: int) -> int:
 
 
 def push(s: Any, value: int) -> int:
+    if s._host == 0:
+        _push(s, value)
+    return 0
+
+
+def _push(s: Any, value: int) -> None:
     if s.ending == 0:
         if s._depth == len(s._frames):
             raise ValueError("too much is under way at one question. Raise nesting= in @game.flow(...)")
         s._frames[s._depth] = value | 0  # a fraction fails here
         s._depth += 1
-    return 0
 
 
 def pop(s: Any) -> int:
+    return 0 if s._host != 0 or s._depth == 0 else _pop(s)
+
+
+def _pop(s: Any) -> int:
     """Frames are zeroed as they are read, so that nothing stale tells two equal positions apart."""
-    if s._depth == 0:
-        return 0
     s._depth -= 1
     value = int(s._frames[s._depth])
     s._frames[s._depth] = 0
@@ -46,7 +54,7 @@ def pop(s: Any) -> int:
 
 def halted(s: Any) -> bool:
     """Whether the game has stopped at a question, or ended."""
-    return bool(s._paused | s.ending)
+    return bool(s.ending if s._host != 0 else s._paused | s.ending)
 
 
 def turn_to(s: Any, seat: int, question: int) -> None:
@@ -77,26 +85,6 @@ def offer_action(s: Any, kind: int, a: int, b: int, c: int, when: Any) -> None:
         offer(s, kind | a << 32 | b << 16 | c, when)
 
 
-def offer_run(s: Any, kind: int, a: int, b: int, c: int, shift: int, start: int, stop: int) -> None:
-    """List the actions whose argument at bit `shift`, which is given as 0, goes through a range.
-
-    Two are written even if the range is shorter, which leaves no branch to mispredict.
-    """
-    count, first = s._count, kind | a << 32 | b << 16 | c
-    if stop - start > 2 or count > MAX_LEGAL - 2 or (a | b | c | start | start + 1) >> 16:
-        _offer_one_by_one(s, kind, a, b, c, shift, start, stop)
-        return
-    s._legal[count], s._legal[count + 1] = first | start << shift, first | start + 1 << shift
-    s._count = count + max(stop - start, 0)
-
-
-def _offer_one_by_one(s: Any, kind: int, a: int, b: int, c: int, shift: int, start: int, stop: int) -> None:
-    for value in range(start, stop):
-        if (a | b | c | value) >> 16:
-            raise ValueError(OUT_OF_RANGE)
-        offer(s, kind | a << 32 | b << 16 | c | value << shift)
-
-
 def offer_once(s: Any, action: int, when: Any = True) -> None:
     for place in range(s._count):
         if s._legal[place] == action:
@@ -119,16 +107,50 @@ def offer_row(s: Any, table: Any, row: int, count: int) -> None:
     allow_row(s, table, row, min(count, width) if count >= 0 else max(width + count, 0))
 
 
-def decide(s: Any) -> int:
-    """The answer to the question just listed, or NO_ANSWER if the game must stop for it."""
+def run_of_bits(start: int, stop: int, room: int, first: int) -> int:
+    """The bits from `start` up to `stop`, counted from the bit `first`, or -1 if that isn't within `room` of them."""
+    if not (0 <= start <= room and 0 <= stop <= room):
+        return -1
+    return ((1 << stop) - 1) >> start << start << first
+
+
+def _answer(s: Any) -> int:
+    """An agent's choice, or DEFER to leave it to a coin, or NO_ANSWER if the game must stop."""
     if s._count == 0:
         raise ValueError("a question has no options. Ask with s.may(), or only when there are some")
-    if s._played <= s._spare and s.round == s._began and not needs_agent(s):
-        s._played += 1
-        return any_legal(s)
-    action = call(s._host, (s._table,)) if s._host != 0 else NO_ANSWER
-    s._paused = int(action < 0)
-    return action
+    if s._host == 0:
+        if s._spare == 0:
+            s._paused = 1
+            return NO_ANSWER
+    elif s._spare == 0 or s.round != s._began or needs_agent(s):
+        return call(s._host, (s._table,))
+    s._spare -= 1
+    return DEFER
+
+
+def _coin(s: Any) -> int:
+    return SHARED_COIN if s._host == 0 else s.seat  # type: ignore[no-any-return]
+
+
+def decide(s: Any) -> int:
+    """The answer to the question just listed, or NO_ANSWER if the game must stop for it."""
+    action = _answer(s)
+    return s._legal[any_place(s, _coin(s))] if action == DEFER else action  # type: ignore[no-any-return]
+
+
+def _list_bits(s: Any, actions: Any, mask: int) -> None:
+    for place in range(s._count):
+        s._legal[place] = actions[lowest_bit(mask)]
+        mask &= mask - 1
+
+
+def decide_among(s: Any, actions: Any, mask: int) -> int:
+    """As `decide`, for the actions whose bits are set in a mask. They are listed only if someone will read them."""
+    s._count = count_bits(mask)
+    if s._spare == 0 if s._host == 0 else s._has_bots and (s._spare == 0 or needs_agent(s)):
+        _list_bits(s, actions, mask)
+    action = _answer(s)
+    return int(actions[nth_bit(mask, any_place(s, _coin(s)))]) if action == DEFER else action
 
 
 def tell_answer(s: Any, event: int, action: int, secret: int) -> None:

@@ -9,6 +9,7 @@ from balance.engine.luck import GOLDEN, bounded
 from balance.engine.restrictions import ANY_DECISION
 
 ILLEGAL = "illegal action"
+SHARED_COIN = 0  # the one that all seats use in a search's rollout
 
 
 def _extreme(s: Any, mask: int, value: int, end: int) -> int:
@@ -83,25 +84,30 @@ def _consult(t: Any, s: Any, offered: int) -> int:
 
 def needs_agent(s: Any) -> bool:
     """Whether the seat to move has a choice, and a policy for it."""
-    return bool(s._attended[s.seat] >> s.decision & 1 and s._count > 1)
+    return bool(s._has_bots and s._attended[s.seat] >> s.decision & 1 and s._count > 1)
 
 
-def any_legal(s: Any) -> int:
-    """A legal action by the seat's own coin, which a forced move leaves unused."""
-    seat, count = s.seat, s._count
-    action: int = s._legal[bounded(s._next_coin[seat], s._coins, seat, count)]
-    s._coins[seat] = position = wrapping_add(s._coins[seat], GOLDEN * int(count > 1))
-    s._next_coin[seat] = mix(position)
-    return action
+def any_place(s: Any, coin: int) -> int:
+    """A place in the legal list by a seat's coin, which a forced move leaves unused."""
+    count = s._count
+    place = bounded(s._next_coin[coin], s._coins, coin, count)
+    s._coins[coin] = position = wrapping_add(s._coins[coin], GOLDEN * int(count > 1))
+    s._next_coin[coin] = mix(position)
+    return place
 
 
-def choose(t: Any, s: Any) -> int:
-    """The action that the seat to move takes."""
+def agents_choice(t: Any, s: Any) -> int:
+    """The action that the seat to move takes, or DEFER if it is left to the seat's coin."""
     offered = s._count
     if t.restriction_count:
         _restrict(t, s)
     action = _consult(t, s, offered) if needs_agent(s) else DEFER
-    return any_legal(s) if action == DEFER else action
+    return s._legal[any_place(s, s.seat)] if action == DEFER and t.restriction_count else action
+
+
+def choose(t: Any, s: Any) -> int:
+    action = agents_choice(t, s)
+    return s._legal[any_place(s, s.seat)] if action == DEFER else action  # type: ignore[no-any-return]
 
 
 def tell_observers(t: Any, s: Any) -> None:

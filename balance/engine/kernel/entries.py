@@ -5,7 +5,7 @@ from typing import Any
 
 from balance.engine.dual import as_action, read_only_head
 from balance.engine.game import Game
-from balance.engine.kernel.choosing import any_legal, needs_agent
+from balance.engine.kernel.choosing import SHARED_COIN, any_place
 from balance.errors import BadInput
 
 START, RELIST = -1, -2  # in place of an action: set the game up, or only list the legal actions again
@@ -57,8 +57,7 @@ def _options_by_decision(functions: Sequence[Function], first: int = 0) -> Funct
 def step_entry(game: Game) -> Function:
     """`step(s, r, action, spare)` plays an action, and lists the legal ones of the next decision.
 
-    It goes on through up to `spare` more decisions of the same round, while they are forced or left to chance,
-    and returns how many actions it played. That saves a call and a return for each.
+    For a search's rollout, it goes on through `spare` more decisions at random.
     """
     if game.program:
         return game.program.step
@@ -94,13 +93,11 @@ def step_entry(game: Game) -> Function:
                 raise ValueError("a decision has no legal action")
 
     def step(s: Any, r: Any, action: int, spare: int = 0) -> int:
-        played, began = 0, s.round
         while True:
             advance(s, r, action)
-            played += 1
-            if played > spare or s.ending or s.round != began or needs_agent(s):
-                return played
-            action = any_legal(s)
+            if spare <= 0 or s.ending:
+                return 0
+            action, spare = s._legal[any_place(s, SHARED_COIN)], spare - 1
 
     return step
 

@@ -52,7 +52,7 @@ def wake_agents(t: Any, s: Any, deal: int) -> None:
         s._next_coin[seat] = next_word(s._coins, seat)
         s._attended[seat] = t.attended[player]
         s._gift[seat] = t.gift[player]
-        for depth in range(t.depth[player]):
+        for depth in range(t.depth[player] if s._has_bots else 0):
             layer = t.first_layer[player] + depth
             t.me[seat, depth] = fresh_copy(t.me[seat, depth], t.template[layer], t.template_words[layer])
             me = record_at(t.me[seat, depth], AGENT)

@@ -18,13 +18,17 @@ def _numbers(*names: str) -> dict[str, Field]:
 TABLE = Layout(
     {
         # Control: the watcher sets `stop`, and reads the rest to find a failure or an endless loop.
-        **_numbers("stop", "beat", "game", "steps", "asking", "action"),
+        **_numbers("stop", "beat", "game", "steps", "asking", "action", "granted", "_is_table"),
         # The game: its functions, its records, and their sizes.
         **dict.fromkeys(("step", "standing", "state", "sight", "rules", "event", "masks", "shown"), Field(kind=HANDLE)),
+        "play": Field(kind=HANDLE),  # `play_deals`, as it was compiled for this game
         **_numbers("words", "shown_count", "seats", "max_steps", "lucks", "measures", "labels"),
         **_numbers("observed", "restriction_count", "rotations", "shuffled", "drawn", "places", "agents", "stride"),
         **_numbers("sides", "first_side_label"),  # those that the game declares
         "stream_key": Field((limits.MAX_LUCK + 2,)),
+        # Where finished games are added up and written, if anywhere.
+        **dict.fromkeys(("totals", "rows"), Field(kind=HANDLE)),
+        **_numbers("totals_width", "row_width"),
         # This game's seats.
         "player": Field(SEATS),
         "seating_stream": Field((1,)),

@@ -33,7 +33,7 @@ class Classroom:
         pupil = Bot((replace(PUPIL.layers[0], network=network),))
         jobs = [with_bots(job, lambda bot: pupil if bot == PUPIL else bot) for job in course.jobs]
         for job in jobs:
-            link_job(job, linker)
+            link_job(job, linker, threads)
         self._attend, self._timeout = linker.kernel(attend, (int, int), True), timeout
         self.net = network.bound(jobs[0].game).record
         self.lesson = Block(LESSON, jit=True).update({"table_count": len(course.own_jobs), "key": jobs[0].seed})

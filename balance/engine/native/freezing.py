@@ -13,7 +13,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import EnumMeta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -37,6 +37,19 @@ class Frozen:
     digest: str
     lists: frozenset[str]  # the names that were lists before they became arrays
 
+    @property
+    def is_engines(self) -> bool:
+        return (self.function.__module__ or "").startswith("balance.engine.")
+
+    @cached_property
+    def callees(self) -> list["Frozen"]:
+        return _functions_in(self.names)
+
+    @cached_property
+    def reached(self) -> frozenset["Frozen"]:
+        """The function and all that it calls, at any depth."""
+        return frozenset([self]).union(*(callee.reached for callee in self.callees))
+
 
 @dataclass(frozen=True)
 class Namespace:
@@ -48,6 +61,11 @@ class Namespace:
 @dataclass(frozen=True)
 class Intrinsic:
     name: str
+
+
+def _functions_in(names: dict[str, Any]) -> list[Frozen]:
+    nested = [callee for v in names.values() if isinstance(v, Namespace) for callee in _functions_in(v.attributes)]
+    return nested + [value for value in names.values() if isinstance(value, Frozen)]
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -11,6 +11,9 @@ from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
 from balance.engine.dual import DEFER
+from balance.engine.native.contexts import record_type
+from balance.engine.native.lowering import call_function
+from balance.engine.native.machine import processor
 
 Definition = tuple[Any, Callable[..., Any]]
 WORD = types.int64
@@ -30,10 +33,7 @@ def call(typing: Any, function: Any, arguments: Any) -> Definition:
         kinds = list(signature.args[1])
         callee = builder.inttoptr(values[0], context.call_conv.get_function_type(WORD, kinds).as_pointer())
         unpacked = cgutils.unpack_tuple(builder, values[1])
-        status, result = context.call_conv.call_function(builder, callee, WORD, kinds, unpacked)
-        with cgutils.if_unlikely(builder, status.is_error):
-            context.call_conv.return_status_propagate(builder, status)
-        return result
+        return call_function(context, builder, callee, WORD(*kinds), unpacked)
 
     return WORD(WORD, arguments), generate
 
@@ -43,7 +43,7 @@ def record_at(typing: Any, handle: Any, layout: Any) -> Definition:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.inttoptr(values[0], context.get_value_type(signature.return_type))
 
-    return layout.dtype(WORD, layout), generate
+    return record_type(layout.dtype)(WORD, layout), generate
 
 
 def _array(context: Any, builder: Any, kind: Any, data: Any, count: Any) -> Any:
@@ -118,6 +118,32 @@ def as_action(typing: Any, choice: Any) -> Definition:
 @_define
 def lowest_bit(typing: Any, mask: Any) -> Definition:
     return WORD(WORD), lambda context, builder, signature, values: builder.cttz(values[0], cgutils.true_bit)
+
+
+@_define
+def count_bits(typing: Any, mask: Any) -> Definition:
+    return WORD(WORD), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+@_define
+def nth_bit(typing: Any, mask: Any, nth: Any) -> Definition:
+    """With no branch: by one instruction where the processor has it, and otherwise by halving."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        mask, nth = values
+        word, place = mask.type, mask.type(0)
+        if "+bmi2" in processor()[2]:
+            kind = ir.FunctionType(word, [word, word])
+            deposit = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pdep.64")
+            return builder.cttz(builder.call(deposit, [builder.shl(word(1), nth), mask]), cgutils.true_bit)
+        for half in (32, 16, 8, 4, 2, 1):
+            below = builder.ctpop(builder.and_(builder.lshr(mask, place), word((1 << half) - 1)))
+            is_above = builder.icmp_unsigned(">=", nth, below)
+            nth = builder.select(is_above, builder.sub(nth, below), nth)
+            place = builder.select(is_above, builder.add(place, word(half)), place)
+        return place
+
+    return WORD(WORD, WORD), generate
 
 
 @_define

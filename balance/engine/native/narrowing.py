@@ -3,34 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir as llvm
 from numba import types
-from numba.core import callconv, compiler_machinery, cpu, ir, lowering, typed_passes
+from numba.core import callconv, compiler_machinery, cpu, ir, typed_passes
 
-from balance.engine.faults import OverflowAt
+from balance.engine.native.calling import OVERFLOW
+from balance.engine.native.lowering import DATA, Lower
 
 WORD = types.int64
 NARROW = {types.int8: "b", types.int16: "h", types.int32: "i"}  # with NumPy's letter for each
-
-
-def _raise_overflow(address: int, bits: int) -> None:
-    raise OverflowAt(address, bits)
-
-
-def _exception_maker(context: Any, builder: Any) -> Any:
-    """A function that makes the exception and returns it. It is kept out of line, so that a check stays small."""
-    module, name = builder.module, "balance_overflow"
-    if name not in module.globals:
-        signature, word = types.none(WORD, WORD), llvm.IntType(64)
-        raiser = context.compile_subroutine(builder, _raise_overflow, signature)
-        maker = llvm.Function(module, llvm.FunctionType(callconv.excinfo_ptr_t, [word, word]), name)
-        maker.linkage = "linkonce_odr"
-        maker.attributes.add("noinline")
-        maker.attributes.add("cold")
-        body = llvm.IRBuilder(maker.append_basic_block())
-        status, _ = context.call_internal_no_propagate(body, raiser.fndesc, signature, maker.args)
-        body.ret(status.excinfoptr)
-    return module.globals[name]
 
 
 class NarrowingContext(cpu.CPUContext):  # type: ignore[misc]
@@ -48,9 +28,9 @@ class NarrowingContext(cpu.CPUContext):  # type: ignore[misc]
             # Numba compiles the arithmetic of an array expression as a function of its own, with no destination.
             known = self.destination is not None and self.destination.function is builder.function
             address = builder.ptrtoint(self.destination, wide.type) if known else wide.type(0)
-            exception = builder.call(_exception_maker(self, builder), [address, wide.type(target.bitwidth)])
-            builder.store(exception, self.call_conv._get_excinfo_argument(builder.function))
-            builder.ret(callconv.RETCODE_USEREXC)
+            raised = self.call_conv._get_excinfo_argument(builder.function)
+            builder.store(builder.inttoptr(address, raised.type.pointee), raised)
+            builder.ret(callconv.errcode_t(OVERFLOW + target.bitwidth))
         return result
 
     def get_ufunc_info(self, ufunc: Any) -> Any:
@@ -69,7 +49,7 @@ def _in_words(loop: Callable[..., Any]) -> Callable[..., Any]:
     return lower
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class _Lower(Lower):
     """Tells the context which narrow type, if any, each statement stores or works out."""
 
     def lower_inst(self, statement: Any) -> None:
@@ -95,9 +75,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         array = getattr(array, "this", array)
         if isinstance(array, types.Array) and array.dtype in NARROW:
             self.context.narrow = array.dtype
-            self.context.destination = self.context.make_array(array)(
-                self.context, self.builder, self.loadvar(variable.name)
-            ).data
+            self.context.destination = self.builder.extract_value(self.loadvar(variable.name), DATA)
 
     def _expect_result(self, target: Any, expression: Any) -> None:
         result = self.typeof(target.name)

@@ -33,6 +33,10 @@ def folder() -> Path:
     return _private_folder()
 
 
+def has(digest: str) -> bool:
+    return os.path.exists(folder() / f"{digest}.code")
+
+
 def read(digest: str) -> bytes | None:
     """What was stored under a digest, if it is still whole."""
     with contextlib.suppress(OSError):

@@ -7,6 +7,7 @@ statement before that site is passed over. So a question that is answered at onc
 import ast
 from collections.abc import Iterator
 
+from balance.engine.flow.translation.masks import MASK, masked
 from balance.engine.flow.translation.steps import Ask, Call, If, Jump, Line, Loop, Step, Stop, names_in, stops_in
 from balance.engine.flow.translation.unset import guard
 from balance.engine.flow.translation.values import WHOLE, Kind, Sort, zero
@@ -157,9 +158,14 @@ class _Printer:
         return f"_at or {step.test}" if then else f"_at == 0 and {step.test}" if otherwise else step.test
 
     def _list(self, step: Ask) -> Text:
-        yield "_s._count = 0", step.at  # as it is already, but this lets LLVM drop the checks on a short list
-        yield from self.block(step.listing)
-        yield f"{step.result} = {self.w.calling(asking.decide, '_s')}", step.at
+        bits = masked(self.w, step.listing, step.at)
+        deciding = Line(f"{step.result} = {self.w.calling(asking.decide, '_s')}", step.at)
+        # The count is 0 already, but saying so lets LLVM drop the checks on a short list.
+        steps: list[Step] = [Line("_s._count = 0", step.at), *step.listing, deciding]
+        if bits:
+            picking = Line(f"{step.result} = {self.w.calling(asking.decide_among, '_s', bits.table, MASK)}", step.at)
+            steps = [*bits.steps, If(f"{MASK} >= 0", step.at, [picking], steps) if bits.can_outgrow else picking]
+        yield from self.block(steps)
         yield from self._under(f"if {step.result} < 0:", step.at, self._save(step))
 
     def _save(self, stop: Stop) -> Text:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from balance.engine import moves
-from balance.engine.dual import lowest_bit
 from balance.engine.flow.questions import every_answer, move_answers, plain_answer
 from balance.engine.flow.translation import calls, expressions, loops, texts
 from balance.engine.flow.translation.steps import Ask, Step, names_in, reads, stops_in
@@ -248,11 +247,6 @@ def _offer_each(w: Writer, element: ast.expr, generators: list[ast.comprehension
         if constants and all(_never_repeats(w, g.iter) for g in outer):
             _offer_unrolled(w, element, generators, constants, families)
             return
-    places = [place for place, part in enumerate(parts) if isinstance(part, ast.Name) and part.id == varying[-1]]
-    is_run = distinct and len(places) == 1 and all(map(_is_safe, parts)) and _is_run(w, last) and not w.listing_for
-    if is_run and outer and isinstance(element, ast.Call) and _is_new_kind(w, element, families):
-        _offer_runs(w, element, outer, last, families)
-        return
     if distinct and last.ifs and all(isinstance(part, ast.Name) for part in parts[-len(varying) :]):
         generators, test = [*outer, ast.comprehension(last.target, last.iter, last.ifs[:-1], 0)], last.ifs[-1]
     highest = "" if distinct or families or w.listing_for else w.temporary(number(-1)).text
@@ -338,57 +332,6 @@ def _offer_unrolled(
         loops.nested(w, outer, body, "", once=True)
     else:
         body()
-
-
-def _is_run(w: Writer, part: ast.comprehension) -> bool:
-    """Whether a comprehension's loop takes the whole of a range that goes up by one."""
-    source = part.iter
-    return not part.ifs and isinstance(source, ast.Call) and loops.builtin(w, source) is range and len(source.args) < 3
-
-
-def _is_new_kind(w: Writer, element: ast.Call, families: list[object]) -> bool:
-    """Whether this makes actions of a fixed kind, of which none can have been listed."""
-    maker = expressions.value(w, element.func).fixed
-    if maker is not moves.act:
-        kind = str(int(maker._kind))
-    else:
-        first = element.args[0]
-        is_constant = (first.attr if isinstance(first, ast.Attribute) else getattr(first, "id", "")).isupper()
-        kind = expressions.value(w, first).text if is_constant else ""
-    return kind.isdecimal() and not any(_may_meet(("action", int(kind)), other) for other in families)
-
-
-def _bounds(w: Writer, part: Any) -> list[str]:
-    return [bound.text for bound in [number(0), *loops.range_arguments(w, part.iter)][-2:]]
-
-
-def _offer_runs(w: Writer, element: ast.expr, outer: list[Any], last: Any, families: list[object]) -> None:
-    """Under a short, fixed range, the runs that aren't empty are found first, which is quicker than trying each."""
-    with w.inside([]):
-        fixed = _bounds(w, outer[0]) if len(outer) == 1 and _is_run(w, outer[0]) else [""]
-    if not all(bound.isdecimal() and int(bound) < 63 for bound in fixed):
-        loops.nested(w, outer, lambda: _offer_run(w, element, last, families), "", once=True)
-        return
-    mask, name = w.temporary(number(0)).text, outer[0].target.id
-    with loops.looping(w, outer[0].iter) as place:
-        w.scope.bound[name] = place
-        w.write(f"{mask} |= int({' < '.join(_bounds(w, last))}) << {place.text}")
-    with w.loop():
-        w.break_if(f"{mask} == 0")
-        w.scope.bound[name] = w.temporary(Value(w.calling(lowest_bit, mask), NUMBER))
-        w.write(f"{mask} &= {mask} - 1")
-        _offer_run(w, element, last, families)
-
-
-def _offer_run(w: Writer, element: ast.expr, last: Any, families: list[object]) -> None:
-    """List the actions that one of their arguments makes by going through a range."""
-    bounds = [f"int({bound})" for bound in _bounds(w, last)]
-    counter = w.scope.bound[last.target.id] = w.fresh(NUMBER)
-    kind, *parts = _action_parts(w, expressions.plain(w, element))
-    shift = 32 - 16 * parts.index(counter.text)
-    parts[parts.index(counter.text)] = "0"
-    families.append(("action", int(kind)))
-    w.write(w.calling(asking.offer_run, "_s", kind, *parts, shift, *bounds))
 
 
 def _action_parts(w: Writer, option: Value) -> list[str]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from balance.engine.dual import DEFER, copy_bytes, lowest_bit, record_at, words_at
+from balance.engine.dual import DEFER, call, copy_bytes, lowest_bit, record_at, words_at
 from balance.engine.kernel.learning.records import (
     DESK,
     GAUGE,
@@ -28,7 +28,6 @@ from balance.engine.kernel.learning.thinking import (
     weigh,
 )
 from balance.engine.kernel.memory import look
-from balance.engine.kernel.runner import play_game
 from balance.engine.kernel.story import read_standings
 from balance.engine.kernel.table import TABLE
 from balance.engine.lanes import (
@@ -216,12 +215,13 @@ def attend(network: int, scratch: int) -> int:
         key = subkey(lesson.key, game) >> 8 & (1 << 55) - 1
         spars = (key >> 39) < lesson.sparring * 0x10000
         desk.table = key % lesson.table_count + lesson.table_count * spars
-        t = record_at(word_at(desk.tables + 8 * desk.table), TABLE)
+        table = word_at(desk.tables + 8 * desk.table)
+        t = record_at(table, TABLE)
         s = record_at(t.state, CORE)
         desk.anchored = int(lesson.anchor != 0 and game % ANCHORED == 0)
         desk.wild = (key >> 24) % (lesson.wild_steps + 1) * (key >> 20 & 1)
         beat = t.beat
-        if not play_game(t, s, game, 0):
+        if not call(t.play, (table, game, game + 1)):
             return 0
         desk.steps += max(t.beat - beat, t.steps)
         _settle(desk, lesson, t, s)

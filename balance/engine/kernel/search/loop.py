@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from balance.engine.dual import DEFER, call, record_at
+from balance.engine.kernel.choosing import SHARED_COIN, any_place
 from balance.engine.kernel.search.room import ROOM, edge_at, node_at
 from balance.engine.kernel.search.tree import (
     back_up,
@@ -24,7 +25,7 @@ from balance.engine.kernel.search.world import (
     seen,
 )
 from balance.engine.kernel.table import GAME_CODE, TABLE
-from balance.engine.luck import below, subkey
+from balance.engine.luck import below, next_word, subkey
 from balance.engine.state import CORE
 
 ROOT = 0  # the searcher's history at the start
@@ -64,8 +65,13 @@ def play_first(t: Any, w: Any, s: Any, me: Any, action: int) -> None:
 
 def _play_out(t: Any, w: Any, s: Any, me: Any, layer: int) -> None:
     """Play on to the end or the horizon."""
-    for _ in range(me.horizon):
+    for left in range(me.horizon - 1, -1, -1):
         if s.ending:
+            return
+        if not (w.growing or me.rollout):  # the rest is at random, which the game does by itself in one step
+            s._coins[SHARED_COIN] = w.coin[0]
+            s._next_coin[SHARED_COIN] = next_word(s._coins, SHARED_COIN)
+            call(t.step, (w.state, t.rules, s._legal[any_place(s, SHARED_COIN)], left))
             return
         place = _choose(t, w, s, me, layer) if s._count > 1 else 0
         call(t.step, (w.state, t.rules, s._legal[place], 0))

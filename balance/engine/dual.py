@@ -42,6 +42,12 @@ def record_at(handle: Any, layout: Layout) -> Any:
 
 
 @compiled_as()
+def scratch(layout: Layout) -> Any:
+    """A record that lasts until its function returns. Set each field before reading it."""
+    return layout.twin()
+
+
+@compiled_as()
 def words_at(handle: Any, count: int) -> Any:
     """The memory behind a handle, as 64-bit words. Compiled code only."""
     raise NotImplementedError
@@ -105,6 +111,12 @@ def lowest_bit(mask: int) -> int:
 
 
 @compiled_as()
+def either(test: bool, one: int, other: int) -> int:
+    """`one if test else other`, with no branch for the processor to guess wrong."""
+    return one if test else other
+
+
+@compiled_as()
 def count_bits(mask: int) -> int:
     return int(mask).bit_count()
 
@@ -130,3 +142,10 @@ def mix(word: int) -> int:
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
     return wrapping_add(z ^ z >> 31, 0)
+
+
+@compiled_as()
+def folded(a: int, b: int) -> int:
+    """The two halves of a 128-bit product, one laid over the other. It is a quicker hash than `mix`."""
+    product = int(a) % 2**64 * (int(b) % 2**64)
+    return wrapping_add(product ^ product >> 64, 0)

@@ -20,7 +20,6 @@ from balance.engine.records import Layout
 from balance.engine.search.agent import Networked, Search
 from balance.engine.settings import Schema
 from balance.engine.state import CORE
-from balance.engine.tracking import EVENT
 
 if TYPE_CHECKING:
     from balance.engine.native.loader import Entry
@@ -193,7 +192,7 @@ class Linker:
             }
             observe = 0
             if "observe" in methods:
-                observe = self.handle(entries.observer_entry(methods["observe"]), (schema.layout, EVENT), what, jit)
+                observe = self.handle(entries.observer_entry(methods["observe"]), (schema.layout, CORE, int), what, jit)
             looks = [f is not None and reads_argument(f.__code__, 1) for f in chosen]
             return LinkedAgent(schema, [handles[f] if f else 0 for f in chosen], looks, observe)
 

@@ -32,7 +32,6 @@ from balance.engine.search.agent import Networked, Search
 from balance.engine.search.room import Room, link_search
 from balance.engine.state import Array
 from balance.engine.totals import Columns
-from balance.engine.tracking import EVENT
 from balance.errors import BadInput, Broken
 
 STRIDE = 64  # decisions that a game's step may take by itself, between two heartbeats
@@ -128,8 +127,7 @@ class Table:
         game, jit = job.game, job.jit
         self.control = Block(TABLE, jit)
         self.state, self.view = Block(game.layout, jit), Block(game.layout, jit)
-        self.rules, self._event = job.rules.block(jit), Block(EVENT, jit)
-        self._true_rules = job.rules.block(jit)
+        self.rules, self._true_rules = job.rules.block(jit), job.rules.block(jit)
         self._keep: list[Any] = []  # memory that the control block points to
         self._layers: list[tuple[Player, Layer]] = []
         needs = link_search(job, linker)
@@ -142,7 +140,6 @@ class Table:
                 "state": self.state.handle,
                 "sight": self.view.handle,
                 "rules": self.rules.handle,
-                "event": self._event.handle,
                 "masks": masks.ctypes.data,
                 "shown": shown.ctypes.data,
                 "seats": job.rules.players,

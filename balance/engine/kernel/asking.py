@@ -18,6 +18,7 @@ from balance.engine.tracking import emit
 
 NO_ANSWER = -1
 SILENT = -1  # in place of an event
+FEW = 16  # options that are quicker to try all than to loop over some
 MAX_UNITS = 4096  # separately compiled parts of one game
 
 
@@ -139,6 +140,12 @@ def decide(s: Any) -> int:
 
 
 def _list_bits(s: Any, actions: Any, mask: int) -> None:
+    if len(actions) <= FEW:
+        count = 0
+        for bit in range(len(actions)):
+            s._legal[count] = actions[bit]
+            count += mask >> bit & 1
+        return
     for place in range(s._count):
         s._legal[place] = actions[lowest_bit(mask)]
         mask &= mask - 1

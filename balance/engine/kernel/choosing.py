@@ -3,7 +3,7 @@
 from typing import Any
 
 from balance.engine.dual import DEFER, call, mix, wrapping_add
-from balance.engine.kernel.memory import load_event, look
+from balance.engine.kernel.memory import look
 from balance.engine.kernel.table import GAME_CODE
 from balance.engine.luck import GOLDEN, bounded
 from balance.engine.restrictions import ANY_DECISION
@@ -118,8 +118,5 @@ def tell_observers(t: Any, s: Any) -> None:
             layer = t.first_layer[player] + depth
             if t.observe[layer] != 0:
                 t.asking = layer
-                for index in range(s._told):
-                    if s._events[index, 7] >> seat & 1:
-                        load_event(t, s, index)
-                        call(t.observe[layer], (t.me[seat, depth], t.event))
+                call(t.observe[layer], (t.me[seat, depth], t.state, seat))
                 t.asking = GAME_CODE

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from balance.engine.dual import as_action, read_only_head
+from balance.engine.dual import as_action, read_only_head, scratch
 from balance.engine.game import Game
 from balance.engine.kernel.choosing import SHARED_COIN, any_place
+from balance.engine.kernel.memory import load_event
+from balance.engine.tracking import EVENT
 from balance.errors import BadInput
 
 START, RELIST = -1, -2  # in place of an action: set the game up, or only list the legal actions again
@@ -127,8 +129,12 @@ def policy_entry(policy: Function) -> Function:
 
 
 def observer_entry(observe: Function) -> Function:
-    def told(me: Any, event: Any) -> int:
-        observe(me, event)
+    def told(me: Any, s: Any, seat: int) -> int:
+        event = scratch(EVENT)
+        for index in range(s._told):
+            if s._events[index, 7] >> seat & 1:
+                load_event(event, s, index)
+                observe(me, event)
         return 0
 
     return told

@@ -49,14 +49,9 @@ def fresh_copy(room: Any, template: Any, words: int) -> Any:
     return copy_twin(template)
 
 
-def _event_words(t: Any, s: Any, index: int) -> None:
-    event = words_at(t.event, 8)
-    for place in range(8):
-        event[place] = s._events[index, place]
-
-
-@compiled_as(_event_words)
-def load_event(t: Any, s: Any, index: int) -> None:
-    """Copy one of the step's events to the record that observers are given."""
-    for name, value in zip(t.event._layout.fields, s._events[index], strict=True):
-        setattr(t.event, name, int(value))
+def load_event(event: Any, s: Any, index: int) -> None:
+    """Copy one of the step's events to the record that an observer is given."""
+    told = s._events
+    event.kind, event.actor, event.target = int(told[index, 0]), int(told[index, 1]), int(told[index, 2])
+    event.a, event.b, event.c = int(told[index, 3]), int(told[index, 4]), int(told[index, 5])
+    event.d, event.to = int(told[index, 6]), int(told[index, 7])

@@ -20,7 +20,7 @@ TABLE = Layout(
         # Control: the watcher sets `stop`, and reads the rest to find a failure or an endless loop.
         **_numbers("stop", "beat", "game", "steps", "asking", "action", "granted", "_is_table"),
         # The game: its functions, its records, and their sizes.
-        **dict.fromkeys(("step", "standing", "state", "sight", "rules", "event", "masks", "shown"), Field(kind=HANDLE)),
+        **dict.fromkeys(("step", "standing", "state", "sight", "rules", "masks", "shown"), Field(kind=HANDLE)),
         "play": Field(kind=HANDLE),  # `play_deals`, as it was compiled for this game
         **_numbers("words", "shown_count", "seats", "max_steps", "lucks", "measures", "labels"),
         **_numbers("observed", "restriction_count", "rotations", "shuffled", "drawn", "places", "agents", "stride"),

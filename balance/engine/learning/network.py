@@ -16,6 +16,7 @@ from balance.engine.job import Job
 from balance.engine.kernel.learning import records
 from balance.engine.kernel.learning.thinking import think_at
 from balance.engine.learning.shape import Cell, Kind, Shape, Value, rule_facts
+from balance.engine.octets import EIGHT
 from balance.engine.records import Block, Layout
 from balance.engine.ruleset import RuleSet
 from balance.engine.state import Array, position_fields
@@ -128,20 +129,40 @@ class Network:
         return self._bound[game.layout]
 
 
-def _cell_record(cell: Cell, seat: int, first: int, layout: Layout) -> dict[str, int]:
+def _cell_record(cell: Cell, seat: int, seats: int, first: int, layout: Layout, word: int) -> dict[str, int]:
+    """`word` is how many bits are read."""
+
     def offset(name: str, place: int) -> int:
         return layout.offset(name) + place * layout.fields[name].bits // 8
 
-    bits = layout.fields[cell.field].bits
+    bits, (byte, bit) = layout.fields[cell.field].bits, divmod(cell.bits[seat] if cell.bits else 0, 8)
     return {
-        "offset": offset(cell.field, cell.places[seat]),
-        "left": 63 - cell.bits[seat] if cell.bits else 64 - bits,
-        "right": 63 if cell.bits else min(64 - bits + cell.coarse, 63),
+        "offset": offset(cell.field, cell.places[seat]) + byte,
+        "left": word - 1 - bit if cell.bits else word - bits,
+        "right": word - 1 if cell.bits else min(word - bits + cell.coarse, word - 1),
+        "low": cell.low,
+        "high": cell.low + cell.count - 1,
+        "usual": cell.low + cell.usual,
+        "first": first - cell.low,
         "pointer": offset(*cell.pointer) if cell.pointer else 0,
         "stride": cell.stride * bits // 8,
-        "first": first,
-        "top": cell.count - 1,
-    } | {name: getattr(cell, name) for name in ("low", "usual", "turned", "first_seat")}
+        "sign": 1 - 2 * seat if cell.turned == records.SIGNED else 1,
+        "seats": seats if cell.turned == records.COUNTED else 0,
+        "first_seat": cell.first_seat,
+    }
+
+
+def _cell_octets(shape: Shape, plain: bool, layout: Layout) -> Array:
+    """The records of the plain cells, or of the others, with a row for each seat. The zeros past the last read nothing."""
+    cells = [pair for pair in zip(shape.cells, shape.input_rows, strict=False) if pair[0].is_plain == plain]
+    octets = np.zeros((shape.seats, -(-len(cells) // EIGHT)), records.CELLS.dtype)
+    for number, some in enumerate(cells[first : first + EIGHT] for first in range(0, len(cells), EIGHT)):
+        octets["wide"][:, number] = wide = any(layout.fields[c.field].bits == 64 and not c.bits for c, _ in some)
+        for seat in range(shape.seats):
+            rows = [_cell_record(cell, seat, shape.seats, first, layout, 32 + 32 * wide) for cell, first in some]
+            for name in records.COLUMNS:
+                octets[name][seat, number, : len(rows)] = np.array([row[name] for row in rows])  # which may wrap
+    return octets
 
 
 def _kind_record(kind: Kind, first: int) -> dict[str, Any]:
@@ -163,12 +184,9 @@ class Bound:
 
     def __init__(self, network: Network, game: Game) -> None:
         shape, kind_count = network.shape, len(game.actions) + 2
-        cells = [
-            _packed(records.CELL, _cell_record(cell, seat, first, game.layout))
-            for seat in range(shape.seats)
-            for cell, first in zip(shape.cells, shape.input_rows, strict=False)
-        ]
-        self._cells = np.array(cells, records.CELL.dtype)
+        plain, others = (_cell_octets(shape, is_plain, game.layout) for is_plain in (True, False))
+        self._cells = aligned((shape.seats, plain.shape[1] + others.shape[1]), records.CELLS.dtype)
+        self._cells[:] = np.concatenate([plain, others], axis=1)
         self._kinds = np.zeros((shape.decisions, kind_count), records.KIND.dtype)
         for kind, first in zip(shape.kinds, shape.action_rows, strict=False):
             self._kinds[kind.decision, kind.number] = _packed(records.KIND, _kind_record(kind, first))
@@ -180,8 +198,8 @@ class Bound:
                 "cells": self._cells.ctypes.data,
                 "kinds": self._kinds.ctypes.data,
                 "kind_count": kind_count,
-                "cell_count": len(shape.cells),
-                "plain_count": sum(cell.is_plain for cell in shape.cells),
+                "cell_octets": self._cells.shape[1],
+                "plain_octets": plain.shape[1],
                 "inputs": 1,
             }
             | {name: getattr(shape, name) for name in ("seats", "blocks", "hidden", "forecasts")}
@@ -192,7 +210,7 @@ class Desk:
     """One thread's scratch space: room for the largest note there can be, and `spare` bytes for more."""
 
     def __init__(self, spare: int = 0) -> None:
-        largest = records.note_bytes(records.MAX_BLOCKS, limits.MAX_LEGAL, records.MAX_INPUTS + 1)
+        largest = records.note_bytes(records.MAX_BLOCKS, limits.MAX_LEGAL, records.MAX_INPUTS + 1 + EIGHT)
         self._notes = aligned((spare + largest,), np.uint8)
         first = self._notes.ctypes.data
         self.record = Block(records.DESK, jit=True).update({"note": first, "first_note": first})

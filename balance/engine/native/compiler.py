@@ -22,13 +22,13 @@ from numba.core.environment import lookup_environment
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 
-from balance.engine.native import strictness
+from balance.engine.native import octets, strictness  # noqa: F401 - it adds to VECTOR_INTRINSICS
 from balance.engine.native.config import default_settings
 from balance.engine.native.contexts import contexts, numba_type
 from balance.engine.native.freezing import Frozen, Intrinsic, Namespace
 from balance.engine.native.hints import explain
 from balance.engine.native.intrinsics import INTRINSICS
-from balance.engine.native.lanes import LANE_INTRINSICS
+from balance.engine.native.lanes import VECTOR_INTRINSICS
 from balance.engine.native.lowering import LeanLowering, call_function
 from balance.engine.native.machine import APART, ENTRY, Lowered
 from balance.engine.native.narrowing import CheckedLowering
@@ -170,7 +170,7 @@ def _thawed(value: Any) -> Any:
             _HELPERS[key] = _Helper(value)
         return _HELPERS[key]
     if isinstance(value, Intrinsic):
-        return (INTRINSICS | LANE_INTRINSICS)[value.name]
+        return (INTRINSICS | VECTOR_INTRINSICS)[value.name]
     if isinstance(value, Namespace):
         module = ModuleType("namespace")
         vars(module).update({name: _thawed(attribute) for name, attribute in value.attributes.items()})

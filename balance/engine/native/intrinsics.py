@@ -46,6 +46,16 @@ def record_at(typing: Any, handle: Any, layout: Any) -> Definition:
     return record_type(layout.dtype)(WORD, layout), generate
 
 
+@_define
+def scratch(typing: Any, layout: Any) -> Definition:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        memory = cgutils.alloca_once(builder, context.get_value_type(signature.return_type).pointee)
+        memory.align = 8
+        return memory
+
+    return record_type(layout.dtype)(layout), generate
+
+
 def _array(context: Any, builder: Any, kind: Any, data: Any, count: Any) -> Any:
     array = context.make_array(kind)(context, builder)
     size = context.get_constant(types.intp, kind.dtype.bitwidth // 8)
@@ -121,6 +131,16 @@ def lowest_bit(typing: Any, mask: Any) -> Definition:
 
 
 @_define
+def either(typing: Any, test: Any, one: Any, other: Any) -> Definition:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return WORD(types.boolean, WORD, WORD), generate
+
+
+@_define
 def count_bits(typing: Any, mask: Any) -> Definition:
     return WORD(WORD), lambda context, builder, signature, values: builder.ctpop(values[0])
 
@@ -160,3 +180,12 @@ def mix(typing: Any, word: Any) -> Definition:
         return z
 
     return WORD(WORD), generate
+
+
+@_define
+def folded(typing: Any, a: Any, b: Any) -> Definition:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        product = builder.mul(*(builder.zext(value, ir.IntType(128)) for value in values))
+        return builder.trunc(builder.xor(product, builder.lshr(product, product.type(64))), values[0].type)
+
+    return WORD(WORD, WORD), generate

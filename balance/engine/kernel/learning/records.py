@@ -5,6 +5,7 @@ from typing import Any
 from balance.engine import limits
 from balance.engine.dual import compiled_as, record_at
 from balance.engine.lanes import ROW
+from balance.engine.octets import EIGHT
 from balance.engine.records import Field, Layout
 
 MAX_BLOCKS = 4  # of lanes, in the first layer
@@ -18,19 +19,17 @@ def _numbers(names: str, kind: str = "int64") -> dict[str, Field]:
     return dict.fromkeys(names.split(), Field(kind=kind))
 
 
-# One number of the view, for one seat: `word << left >> right` at `offset`. Each value but the usual one has a row.
-# The less plain cells are also moved on by `stride` bytes for the seat that `pointer` holds, or name a seat.
-CELL = Layout(
-    _numbers("offset low first pointer stride", "int32")
-    | _numbers("top usual", "int16")
-    | _numbers("left right turned first_seat", "int8")
-)
+# Eight numbers of the view, for one seat: each is `bits << left >> right`, of the 32 bits at its offset or, if any
+# of the eight is `wide`, the 64. Each value but the usual one has a row. The less plain cells are also moved on by
+# `stride` bytes for the seat that `pointer` holds, or are multiplied by `sign`, or name one of so many `seats`.
+COLUMNS = ("offset", "left", "right", "low", "high", "usual", "first", "pointer", "stride", "sign", "seats", "first_seat")
+CELLS = Layout(dict.fromkeys((*COLUMNS, "wide"), Field((EIGHT,), "int32")))
 # One kind of action at one decision. Its parts are `action >> shift & mask`, and `step` rows lie between two values.
 KIND = Layout(
     {name: Field((PARTS,), "int32") for name in ("shift", "mask", "top", "turned", "step", "first")}
     | _numbers("joint", "int32")
 )
-NET = Layout(_numbers("weights cells kinds kind_count cell_count plain_count seats blocks inputs hidden forecasts"))
+NET = Layout(_numbers("weights cells kinds kind_count cell_octets plain_octets seats blocks inputs hidden forecasts"))
 
 # One legal action. `anchor` is its logit under weights from a while ago.
 OPTION = Layout({"rows": Field((PARTS,), "int32")} | _numbers("logit chance anchor", "float64"))
@@ -40,7 +39,7 @@ NOTE = Layout(
     | _numbers("gauge", "float64")
     | {"forecast": Field((GAUGE + 1,), "float64")}
 )
-CELL_BYTES, KIND_BYTES, OPTION_BYTES = (layout.dtype.itemsize for layout in (CELL, KIND, OPTION))
+CELLS_BYTES, KIND_BYTES, OPTION_BYTES = (layout.dtype.itemsize for layout in (CELLS, KIND, OPTION))
 NOTE_BYTES = -(-NOTE.dtype.itemsize // 64) * 64
 
 DESK = Layout(

@@ -4,8 +4,9 @@ from typing import Any
 
 from balance.engine.dual import compiled_as, lowest_bit, record_at, words_at
 from balance.engine.kernel.learning.records import (
-    CELL,
-    CELL_BYTES,
+    CELLS,
+    CELLS_BYTES,
+    COLUMNS,
     DESK,
     GAUGE,
     KIND,
@@ -14,7 +15,6 @@ from balance.engine.kernel.learning.records import (
     NOTE,
     OPTION_BYTES,
     PARTS,
-    SIGNED,
     first_layer,
     option_of,
     second_layer,
@@ -34,7 +34,10 @@ from balance.engine.lanes import (
 )
 from balance.engine.luck import uniform
 from balance.engine.moves import KIND_SHIFT
+from balance.engine.octets import Octet, clamped, gathered, gathered_wide, octet_at, put_chosen
 from balance.engine.state import CORE
+
+OFFSET, LEFT, RIGHT, LOW, HIGH, USUAL, FIRST, POINTER, STRIDE, SIGN, SEATS, FIRST_SEAT = map(CELLS.offset, COLUMNS)
 
 
 def _turned(value: int, seat: int, seats: int) -> int:
@@ -44,34 +47,44 @@ def _turned(value: int, seat: int, seats: int) -> int:
     return value - seat if value >= seat else value - seat + seats
 
 
-def _add_row(rows: Any, count: int, cell: Any, value: int) -> int:
-    """List the row for a cell's value, unless it is the usual one. No branch, since that is a coin toss."""
-    level = min(max(value - cell.low, 0), cell.top)
-    rows[count] = cell.first + level - (level > cell.usual)
-    return count + int(level != cell.usual)
+def _values(cells: int, view: int, offsets: Octet) -> Octet:
+    left, right = octet_at(cells + LEFT), octet_at(cells + RIGHT)
+    if record_at(cells, CELLS).wide[0]:
+        return gathered_wide(view, offsets, left, right)
+    return gathered(view, offsets) << left >> right
+
+
+def _list_rows(rows: int, cells: int, values: Octet, known: Octet) -> int:
+    """Write the row for each known value that isn't the usual one, and return the address after them."""
+    usual = octet_at(cells + USUAL)
+    values = clamped(values, octet_at(cells + LOW), octet_at(cells + HIGH))
+    above = values > usual
+    return rows + 8 * put_chosen(rows, octet_at(cells + FIRST) + values + above, (above | (usual > values)) & known)
+
+
+def _list_less_plain(rows: int, cells: int, view: int, mover: int, seats: int) -> int:
+    stride, turning = octet_at(cells + STRIDE), octet_at(cells + SEATS)
+    pointed = gathered(view, octet_at(cells + POINTER)) << 24 >> 24 & (stride > 0)
+    known = (pointed > -1) - (pointed > seats - 1)
+    values = _values(cells, view, octet_at(cells + OFFSET) + stride * (pointed & known)) * octet_at(cells + SIGN)
+    named = values - octet_at(cells + FIRST_SEAT)
+    turn = (turning & ((named > mover - 1) * -1 - 1)) - mover  # as `_turned` does it
+    return _list_rows(rows, cells, values + (turn & (named > -1) & (turning > named)), known)
 
 
 def _read_view(net: Any, note: Any, view: int, facts: int) -> None:
     """`facts` is the address of a count, and of that many rows for the rules and the restrictions."""
-    count = word_at(facts)
-    rows = words_at(note.rows, count + net.cell_count)
+    count, seat, seats = word_at(facts), note.seat, net.seats
     for place in range(count):
-        rows[place] = word_at(facts + 8 + 8 * place)
-    cells = net.cells + CELL_BYTES * net.cell_count * note.seat
-    for place in range(net.plain_count):
-        cell = record_at(cells + CELL_BYTES * place, CELL)
-        count = _add_row(rows, count, cell, word_at(view + cell.offset) << cell.left >> cell.right)
-    for place in range(net.plain_count, net.cell_count):
-        cell = record_at(cells + CELL_BYTES * place, CELL)
-        seat = word_at(view + cell.pointer) << 56 >> 56 if cell.stride else 0
-        if 0 <= seat < net.seats:
-            value = word_at(view + cell.offset + cell.stride * seat) << cell.left >> cell.right
-            if cell.turned == SIGNED:
-                value *= 1 - 2 * note.seat
-            elif cell.turned:
-                value = cell.first_seat + _turned(value - cell.first_seat, note.seat, net.seats)
-            count = _add_row(rows, count, cell, value)
-    note.row_count = count
+        words_at(note.rows, count)[place] = word_at(facts + 8 + 8 * place)
+    rows, first = note.rows + 8 * count, net.cells + CELLS_BYTES * net.cell_octets * seat
+    less_plain, last = first + CELLS_BYTES * net.plain_octets, first + CELLS_BYTES * net.cell_octets
+    for cells in range(first, less_plain, CELLS_BYTES):
+        offsets = octet_at(cells + OFFSET)
+        rows = _list_rows(rows, cells, _values(cells, view, offsets), offsets | -1)
+    for cells in range(less_plain, last, CELLS_BYTES):
+        rows = _list_less_plain(rows, cells, view, seat, seats)
+    note.row_count = (rows - note.rows) >> 3
 
 
 def _read_action(net: Any, note: Any, action: int, rows: Any) -> None:
@@ -169,8 +182,8 @@ def think_at(network: int, scratch: int, view: int, facts: int, legal: int, coun
     net, desk = record_at(network, NET), record_at(scratch, DESK)
     read(net, desk.note, view, facts, legal, count)
     respond(net, net.weights, desk.note)
-    foresee(net, desk.note)
     weigh(record_at(desk.note, NOTE), sharpness)
+    foresee(net, desk.note)
     return 0
 
 

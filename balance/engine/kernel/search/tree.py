@@ -7,11 +7,14 @@ available at each of its visits, and the node keeps the one availability count f
 import math
 from typing import Any
 
-from balance.engine.dual import mix, wrapping_add
+from balance.engine.dual import either, folded, wrapping_add
 from balance.engine.kernel.search.room import MAX_PATH, edge_at, edges_for, node_at, slots_for
+from balance.engine.luck import GOLDEN
 
 STRIDE = 7919  # a prime above any count of actions: steps of it reach each action once, well spread
 ROOT_LOG = [math.sqrt(math.log(max(n, 1))) for n in range(2048)]
+PART = [1 / max(n, 1) for n in range(2048)]
+ROOT_PART = [math.sqrt(part) for part in PART]
 
 
 def clear_trees(w: Any, budget: int, seats: int) -> None:
@@ -23,7 +26,7 @@ def clear_trees(w: Any, budget: int, seats: int) -> None:
 
 def extended(history: int, more: int) -> int:
     """The hash of a history with one more action or view."""
-    return mix(wrapping_add(history, more))
+    return folded(wrapping_add(history, more), GOLDEN)
 
 
 def find_node(w: Any, history: int, count: int, first: int) -> int:
@@ -56,9 +59,8 @@ def _most_promising(w: Any, node: Any, count: int, place: int, exploration: floa
     for _ in range(count):
         edge = edge_at(w, node.edges + place)
         bound = edge.mean + reach * edge.doubt
-        if bound > best_bound:
-            best, best_bound = place, bound
-        place = place + 1 if place + 1 < count else 0
+        best, best_bound = either(bound > best_bound, place, best), max(best_bound, bound)
+        place = either(place + 1 < count, place + 1, 0)
     return best
 
 
@@ -86,9 +88,11 @@ def back_up(w: Any) -> None:
     for step in range(w.depth):
         edge, value = edge_at(w, w.path_edge[step]), w.value[w.path_seat[step]]
         edge.visits += 1
-        part = 1 / edge.visits
+        if edge.visits < len(PART):
+            part, edge.doubt = PART[edge.visits], ROOT_PART[edge.visits]
+        else:
+            part, edge.doubt = 1 / edge.visits, math.sqrt(1 / edge.visits)
         edge.mean += (value - edge.mean) * part
-        edge.doubt = math.sqrt(part)
         w.lowest, w.highest = min(w.lowest, value), max(w.highest, value)
 
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from balance.engine.agent import AGENT
-from balance.engine.dual import DEFER, call, compiled_as, record_at, words_at
+from balance.engine.dual import DEFER, call, compiled_as, folded, mix, record_at, words_at
 from balance.engine.kernel.entries import RELIST
 from balance.engine.kernel.memory import fresh_copy, look
 from balance.engine.kernel.story import read_standings
 from balance.engine.kernel.table import GAME_CODE
-from balance.engine.limits import MAX_LUCK, WHOLE
-from balance.engine.luck import GOLDEN, LOW_32, subkey
+from balance.engine.limits import MAX_LUCK, MAX_SEATS, WHOLE
+from balance.engine.luck import GOLDEN, subkey
 from balance.engine.state import CORE, FIRST_WORD, position_fields
 
-SCORE_WORD, FIRST_OWN_WORD = CORE.offset("score") // 8, CORE.words
+FIRST_OWN_WORD, SALTS = CORE.words, (mix(1) | 1, mix(2))
 SHARPNESS = 2.0  # a seat that trails by the usual gap has e to the minus this of the leader's chance
 
 
@@ -39,22 +39,20 @@ def _hash_words(t: Any, w: Any, s: Any) -> int:
     if t.shown_count:  # a mask alone doesn't give the view
         look(t, w.state, t.sight, s.seat)
         view, keep = words_at(t.sight, t.words), -1
-    total = GOLDEN
-    for index in range(FIRST_WORD, SCORE_WORD):
-        total = _stirred(total, view[index])
-    scores = legal = GOLDEN  # chains of their own, which the processor works on side by side
-    for seat in range(t.seats):  # shares and utilities are 0 until the end
-        scores = _stirred(scores, s.score[seat])
-    for index in range(FIRST_OWN_WORD, t.words):
-        total = _stirred(total, view[index] & (mask[index] | keep))
-    for place in range(s._count):
-        legal = _stirred(legal, s._legal[place])
-    return _stirred(_stirred(total, scores), legal)
+    total = _stirred(_stirred(0, s.seat + MAX_SEATS * s.decision, s.round), s.length, s._count)
+    for seat in range(0, t.seats, 2):  # shares and utilities are 0 until the end
+        total = _stirred(total, s.score[seat], s.score[seat + 1])
+    for index in range(FIRST_OWN_WORD, t.words, 2):
+        following = min(index + 1, t.words - 1)
+        total = _stirred(total, view[index] & (mask[index] | keep), view[following] & (mask[following] | keep))
+    legal = 0  # a chain of its own, which the processor works on beside the other
+    for place in range(0, s._count, 2):
+        legal = _stirred(legal, s._legal[place], s._legal[min(place + 1, s._count - 1)])
+    return total + legal * SALTS[0]
 
 
-def _stirred(total: int, word: int) -> int:
-    product = (total ^ word) * GOLDEN
-    return product ^ (product >> 32 & LOW_32)
+def _stirred(total: int, word: int, another: int) -> int:
+    return total * GOLDEN + folded(word ^ SALTS[0], another ^ SALTS[1])
 
 
 @compiled_as(_hash_words)

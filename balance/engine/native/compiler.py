@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -37,7 +37,7 @@ from balance.errors import Broken
 
 KERNEL = Path(__file__).parents[1] / "kernel"
 SMALL = 400  # bytes of bytecode up to which a function that calls only the engine's is always inlined
-LARGE = 5000  # bytes of bytecode, with its callees', past which a function that asks is never inlined
+LARGE = 3000  # bytes of bytecode, with its callees', past which a function that asks is never inlined
 UNFORCED = ("_store_event", "_restrict", "tell_observers", "write_row", "_push", "_pop")
 
 
@@ -91,7 +91,9 @@ class _Compiler(compiler.CompilerBase):  # type: ignore[misc]
             passes.add_pass_after(_Strictness, typed_passes.NopythonTypeInference)
             passes.add_pass_after(_ArrayExpressions, typed_passes.NopythonRewrites)
         passes.add_pass_after(CheckedLowering if is_checked else LeanLowering, typed_passes.NativeLowering)
-        passes.passes = [step for step in passes.passes if step[0] not in IDLE]
+        has_closures = any(isinstance(part, CodeType) for part in self.state.func_id.code.co_consts)
+        idle = IDLE if has_closures else (*IDLE, untyped_passes.InlineClosureLikes)
+        passes.passes = [step for step in passes.passes if step[0] not in idle]
         passes.finalize()
         return [passes]
 
@@ -219,6 +221,9 @@ def _uncollected() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # count them as old, or the next look would be through them all
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

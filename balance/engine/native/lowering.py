@@ -72,6 +72,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
     def emit_environment_object(self) -> None:
         """Code that needs one declares it."""
 
+    def alloca(self, name: str, kind: Any) -> Any:
+        """Numba would also ask LLVM for its size, which takes a module of its own."""
+        return cgutils.alloca_once(self.builder, self.context.get_value_type(kind))
+
     def incref(self, kind: Any, value: Any) -> None:
         if not _owns_nothing(kind):
             super().incref(kind, value)
@@ -85,7 +89,10 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             name = statement.target.name
             kind = self.typeof(name)
             value = self.lower_assign(kind, statement)
-            self.storevar(value, name, 1 if _owns_nothing(kind) or isinstance(statement.value, ir.Arg) else None)
+            if _owns_nothing(kind) and name not in self._singly_assigned_vars:
+                self.builder.store(value, self.getvar(name))
+            else:
+                self.storevar(value, name)
         elif isinstance(statement, ir.Branch) and self.context.enable_boundscheck:  # an author's, which luck decides
             super().lower_inst(statement)
             self.builder.block.terminator.set_metadata("unpredictable", self.module.add_metadata([]))

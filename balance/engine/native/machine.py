@@ -90,7 +90,7 @@ def build(main: Lowered, known: Mapping[str, int | Lowered], is_engines: bool) -
     """Link and optimise. `is_engines` says that none of the code is an author's."""
     target = _target()
     with llvm.create_context() as context, _linked(main, known, context) as module:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
         # The engine's own loops run over a few seats, where setting up a vector or unrolled loop only costs.
         tuning.loop_vectorization = tuning.loop_unrolling = not is_engines
         tuning.slp_vectorization = tuning.loop_interleaving = False

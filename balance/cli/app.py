@@ -1,6 +1,7 @@
 """Running a command line, and the exit code for each way that a command can end."""
 
 import errno
+import gc
 import os
 import re
 import signal
@@ -19,6 +20,7 @@ from balance.shell import WINDOWS
 
 BAD_INPUT, BROKEN, INTERRUPTED = 2, 4, 130
 GRACE_SECONDS = 0.6
+YOUNG_OBJECTS = 200_000  # made between two looks for garbage. Starting up makes about that many, and few die
 
 
 def _complain(message: str) -> None:
@@ -77,6 +79,7 @@ def _guarantee_interrupt() -> Any:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(YOUNG_OBJECTS)
     # On Windows, a pipe or a file would get a code page that lacks most of the world's letters.
     encoding = "utf-8" if WINDOWS and not os.environ.get("PYTHONIOENCODING") else None
     for stream in (sys.stdout, sys.stderr):
@@ -87,4 +90,5 @@ def main() -> NoReturn:
         signal.set_wakeup_fd(-1)
     if code in (BROKEN, INTERRUPTED):
         _leave(code)
+    gc.freeze()  # or Python would look through everything once more on its way out
     sys.exit(code)

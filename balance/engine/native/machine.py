@@ -16,6 +16,7 @@ from llvmlite import ir
 from balance.engine.limits import MAX_SEATS
 
 ENTRY, KNOWN, APART = "entry", "known.", "apart"  # APART begins the name of a helper that is never inlined
+IN_EVERY_PROCESS = ("sqrt", "exp", "log", "pow", "tanh")  # from the C library
 WORD = ir.IntType(64)
 
 
@@ -98,7 +99,7 @@ def build(main: Lowered, known: Mapping[str, int | Lowered], is_engines: bool) -
             passes.add_refprune_pass()
             passes.run(module, builder)
         outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
-        needs_numba = any(not name.startswith("llvm.") for name in outside)
+        needs_numba = any(not name.startswith("llvm.") and name not in IN_EVERY_PROCESS for name in outside)
         parts = [main, *(value for value in known.values() if isinstance(value, Lowered))]
         return Built(target.emit_object(module), [part.environments for part in parts if needs_numba])
 

@@ -1,12 +1,15 @@
 """Compiled indexing and ranges mean what they do in Python."""
 
+import traceback
+
 import numpy as np
 import pytest
 from numba.core.runtime import _nrt_python, rtsys
 
 import balance as bl
-from balance.engine.dual import lowest_bit
+from balance.engine.dual import count_bits, lowest_bit, nth_bit
 from balance.engine.linking import Linker
+from balance.engine.native import intrinsics, loader, machine
 from balance.engine.state import CORE
 
 PRIMES = [2, 3, 5]
@@ -85,3 +88,65 @@ def test_a_mask_lists_its_bits():
     assert state._legal[: state._count].tolist() == [7, 0, 3, 62]
     compiled = Linker().kernel(lowest, (int,), jit=True)
     assert [compiled(mask) for mask in (1, 12, 1 << 62)] == [0, 2, 62]
+
+
+def prime_or_zero(place):
+    try:
+        return checked_prime(place) + PRIMES[place + 1]
+    except Exception:
+        return 0
+
+
+def checked_prime(place):
+    return PRIMES[place]
+
+
+def test_an_index_out_of_bounds_can_be_caught_here_or_from_a_helper():
+    compiled = Linker().kernel(prime_or_zero, (int,), jit=True)
+    assert [compiled(place) for place in range(4)] == [2 + 3, 3 + 5, 0, 0]
+
+
+def refuse(number):
+    if number > 9:
+        raise KeyError("too many", number + 1)
+    if number == 0:
+        raise AssertionError("none")
+    return number
+
+
+@pytest.mark.parametrize(
+    ("number", "kind", "arguments", "line"), [(10, KeyError, ("too many", 11), 2), (0, AssertionError, ("none",), 4)]
+)
+def test_an_exception_keeps_its_class_its_arguments_and_its_line(number, kind, arguments, line):
+    with pytest.raises(kind) as caught:
+        Linker().kernel(refuse, (int,), jit=True)(number)
+    assert caught.value.args == arguments
+    assert traceback.extract_tb(caught.tb)[-1].lineno == refuse.__code__.co_firstlineno + line
+
+
+def extremes(a, b):
+    return 100 * min(a, b) + 10 * max(a, b) + int(bool(a)) + int(a > b)
+
+
+def test_the_builtins_that_are_written_in_line():
+    compiled = Linker().kernel(extremes, (int, int), jit=True)
+    assert all(compiled(a, b) == extremes(a, b) for a in range(-2, 3) for b in range(-2, 3))
+
+
+def nth(mask, place):
+    return 100 * count_bits(mask) + nth_bit(mask, place)
+
+
+@pytest.mark.parametrize("features", ["", "+bmi2"])
+def test_a_set_bit_is_found_by_its_rank_with_or_without_an_instruction_for_it(features, monkeypatch, tmp_path):
+    if features not in machine.processor()[2]:
+        pytest.skip("this processor lacks it")
+    monkeypatch.setenv("BALANCE_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(loader, "_LOADED", {})
+    monkeypatch.setattr(intrinsics, "processor", lambda: ("", "", features))
+    compiled = Linker().kernel(nth, (int, int), jit=True)
+    for mask in [1, 1 << 62, (1 << 62) - 1, *np.random.default_rng(0).integers(1, 1 << 62, 30).tolist()]:
+        bits = [bit for bit in range(63) if mask >> bit & 1]
+        expected = [100 * len(bits) + bit for bit in bits]
+        assert [compiled(mask, place) for place in range(len(bits))] == expected
+        assert [nth(mask, place) for place in range(len(bits))] == expected

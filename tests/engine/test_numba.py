@@ -8,22 +8,26 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
-from numba.core import codegen, compiler, config, cpu, ir, lowering, typed_passes
+from numba.core import codegen, compiler, config, cpu, ir, lowering, typed_passes, typing
 from numba.core.registry import cpu_target
 from numba.core.runtime.context import NRTContext
 
 import balance as bl
 from balance.engine import native
 from balance.engine.linking import Linker
-from balance.engine.native import compiler as ours, loader, lowering as lean, narrowing
+from balance.engine.native import compiler as ours, contexts, loader, lowering as lean, narrowing
 
 # Were Numba to rename one of these, ours would never be called, and nothing else need say so.
 OVERRIDDEN = [
     (ours._Unlinked, codegen.JITCodeLibrary, ["_optimize_functions", "finalize"]),
-    (ours._Linked, codegen.JITCodeLibrary, ["_optimize_final_module", "finalize"]),
-    (ours._StrictCompiler, compiler.CompilerBase, ["define_pipelines"]),
-    (lean._Counting, NRTContext, ["_call_incref_decref"]),
-    (lean._Context, cpu.CPUContext, ["get_function", "nrt"]),
+    (ours._Compiler, compiler.CompilerBase, ["define_pipelines"]),
+    (ours._ArrayExpressions, typed_passes.NopythonRewrites, ["run_pass"]),
+    (contexts._Counting, NRTContext, ["_call_incref_decref"]),
+    (contexts._Target, cpu.CPUContext, ["nrt"]),
+    (contexts._Typing, typing.Context, ["resolve_function_type"]),
+    (lean.Lower, lowering.Lower, ["init", "setup_function", "emit_environment_object", "alloca", "incref", "decref"]),
+    (lean.Lower, lowering.Lower, ["lower_inst", "lower_expr"]),
+    (lean.LeanLowering, typed_passes.NativeLowering, ["lowering_class"]),
     (narrowing.NarrowingContext, cpu.CPUContext, ["cast", "get_ufunc_info"]),
     (narrowing._Lower, lowering.Lower, ["lower_inst"]),
     (narrowing.CheckedLowering, typed_passes.NativeLowering, ["lowering_class"]),
@@ -43,11 +47,11 @@ def test_the_private_attributes_that_we_use_are_there():
     context = cpu_target.target_context
     library = context.codegen().create_library("empty")
     used = [
-        (library, ["_codegen", "_final_module", "_finalized", "_linking_libraries"]),
-        (context.codegen(), ["_data_layout", "_tm", "magic_tuple", "set_env"]),
-        (context, ["call_internal", "call_internal_no_propagate", "compile_subroutine", "insert_func_defn"]),
-        (context.call_conv, ["_get_excinfo_argument", "return_status_propagate", "return_user_exc"]),
-        (compiler.CompileResult, ["_find_referenced_environments", "_rebuild", "_reduce"]),
+        (library, ["_codegen", "_final_module", "_finalized", "_get_module_for_linking", "_linking_libraries"]),
+        (context.codegen(), ["_data_layout"]),
+        (context, ["call_internal", "declare_function", "insert_func_defn"]),
+        (context.call_conv, ["_get_arg_packer", "_get_excinfo_argument", "return_user_exc"]),
+        (lowering.Lower, ["_cast_var", "getvar", "storevar"]),
         (compiler.run_frontend(lambda: 0), ["_definitions"]),
         (config._env_reloader, ["process_environ"]),
         (ir.Inst, ["list_vars"]),
@@ -74,10 +78,11 @@ SETTINGS = [{"BOUNDSCHECK": "0"}, {"BOUNDSCHECK": "1"}, {"DEBUG_JIT": "1", "DUMP
 
 @pytest.mark.parametrize("settings", SETTINGS, ids=str)
 def test_numbas_variables_leave_our_code_alone_and_stay_set(settings, monkeypatch, tmp_path, capfd):
+    loaded = {}  # code stays in memory only while it is here
     try:
         with monkeypatch.context() as patch:
             patch.setenv("BALANCE_CACHE_DIR", str(tmp_path))
-            patch.setattr(loader, "_LOADED", {})
+            patch.setattr(loader, "_LOADED", loaded)
             patch.setattr(ours, "_HELPERS", {})
             for name, value in settings.items():
                 patch.setenv(f"NUMBA_{name}", value)

@@ -9,7 +9,11 @@ import pytest
 
 import balance as bl
 from balance.engine import loading
+from balance.engine.job import Job, Player
 from balance.engine.linking import Linker
+from balance.engine.ruleset import RuleSet
+from balance.engine.specs import AgentReader
+from balance.engine.table import link_job
 
 # The bot bids one number in a single round of Goofspiel. Each part adds to it, and each edit adds 1 more.
 HELPERS = """
@@ -143,7 +147,7 @@ def test_a_game_in_a_cell_plays_and_a_new_agent_compiles_alone(tmp_path):
     exec(COIN + PICKER.format("Novel", f"int(len({str(tmp_path)!r}) > 0)"), cells)
     compiled = []
     linker = Linker(compiled.append)
-    linker.game(cells["game"], jit=True)
+    link_job(Job(RuleSet(cells["game"]), [Player(AgentReader(cells["game"]).bot(cells["Selfish"]))]), linker)
     linker.agent(cells["game"], cells["Novel"], jit=True)
     assert compiled == ["the agent Novel"]
     assert bl.run(cells["game"], agents=cells["Novel"], games=10).figure("seat.1")[0] == 1

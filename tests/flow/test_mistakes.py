@@ -3,7 +3,7 @@
 import pytest
 
 import balance as bl
-from balance.engine.native import loader
+from balance.engine.native import compiler
 
 DEAL = "s.deck.fill()\ns.deck.deal(2, to=s.hand[0])\ns.deck.deal(2, to=s.hand[1])\ns.ask(0, AGREE)\n"
 MORE = "def best(s):\n    return max(c.cost for c in s.hand[0])\ndef offer(s, card):\n    s.ask(1, AGREE)\n"
@@ -63,7 +63,7 @@ MISTAKES = {
 
 @pytest.mark.parametrize("body", MISTAKES, ids=[f"{n}: {words[:30]}" for n, words in enumerate(MISTAKES.values())])
 def test_a_mistake_is_named_at_its_line(toy_file, monkeypatch, body):
-    monkeypatch.setattr(loader, "compile_entry", lambda *_: pytest.fail("it began to compile"))
+    monkeypatch.setattr(compiler, "lower_entry", lambda *_: pytest.fail("it began to compile"))
     path = toy_file(DEAL + body, MORE)
     line = next(number for number, text in enumerate(path.read_text().splitlines(), 1) if text.endswith("#"))
     with pytest.raises(bl.Broken, match=MISTAKES[body]) as caught:

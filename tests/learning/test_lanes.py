@@ -1,6 +1,6 @@
 import numpy as np
 
-from balance.engine import lanes
+from balance.engine import lanes, octets
 from balance.engine.kernel.learning.thinking import _exp
 from balance.engine.linking import Linker
 
@@ -33,3 +33,24 @@ def test_every_operation_is_rounded_as_ieee_single_precision_says():
 def test_the_portable_exponential_is_close():
     powers = np.linspace(-12, 0, 50)
     assert np.allclose([_exp(power) for power in powers], np.exp(powers), rtol=1e-4, atol=0)
+
+
+def read_eight(table, memory, out):
+    offsets, shifts = octets.octet_at(table), octets.octet_at(table + 32)
+    narrow = octets.clamped(octets.gathered(memory, offsets) << shifts >> shifts, shifts * -9, shifts * 9)
+    wide = octets.gathered_wide(memory, offsets, shifts, shifts + shifts)
+    count = octets.put_chosen(out, narrow & 0xFFFF, narrow > 0)
+    return count + 10 * octets.put_chosen(out + 8 * count, wide & 0xFFFF, wide | -1)
+
+
+def test_octets_gather_shift_clamp_and_pack_as_numpy_does():
+    rng, compiled = np.random.default_rng(0), Linker().kernel(read_eight, (int, int, int), jit=True)
+    for _ in range(200):
+        memory, out = rng.integers(0, 256, 64, np.uint8), np.zeros(16, np.int64)
+        offsets, shifts = table = np.array([rng.integers(0, 56, 8), rng.integers(0, 31, 8)], np.int32)
+        halves, words = (np.array([memory[at : at + 8].view(kind)[0] for at in offsets]) for kind in ("i4", "i8"))
+        narrow = np.clip(halves << shifts >> shifts, -9 * shifts, 9 * shifts)
+        wide = np.clip(words << shifts >> 2 * shifts, -(2**31), 2**31 - 1)
+        expected = [*narrow[narrow > 0], *wide & 0xFFFF]
+        assert compiled(table.ctypes.data, memory.ctypes.data, out.ctypes.data) == 80 + len(expected) - 8
+        assert out[: len(expected)].tolist() == expected

@@ -114,7 +114,7 @@ class Linker:
         def link() -> entries.Function:
             return caller(self.handle(function, arguments, "the runner", jit), arguments)
 
-        return self._once((function,), link) if jit else function  # type: ignore[no-any-return]
+        return self._once((function,), link) if jit else function
 
     def step(self, game: Game, jit: bool) -> Any:
         """The handle of a game's step, in the form that stops at each decision."""

@@ -240,8 +240,8 @@ class Table:
 
     def play(self, deals: range, totals: Array, rows: Array) -> None:
         """Add some deals to `totals`, and write their games to `rows` unless it is empty."""
-        assert totals.flags.c_contiguous and rows.flags.c_contiguous
         for name, array in (("totals", totals), ("rows", rows)):
+            assert array.flags.c_contiguous
             self.control[name] = array.ctypes.data if self.job.jit else array
         self.control.update({"totals_width": totals.shape[1], "row_width": rows.shape[1] if len(rows) else 0})
         self.run_through(True)

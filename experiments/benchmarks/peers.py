@@ -1,8 +1,8 @@
-"""Random playouts and search against OpenSpiel and Pgx, on one pinned core. Linux only.
+"""Random playouts and search against OpenSpiel, Pgx and our first release, on one pinned core. Linux only.
 
     pip install -e '.[peers]' && python experiments/benchmarks/peers.py
 
-Each pair is timed in alternation, and must agree on the first player's mean result.
+The three are timed in turn, and the peer must agree with us on the first player's mean result.
 """
 
 import math
@@ -11,10 +11,13 @@ import random
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import jax
 import jax.numpy as jnp
 import pyspiel
+from frozen import released_run
 
 import balance as bl
 
@@ -28,22 +31,24 @@ OPEN_SPIEL = {
 PGX = {"tic-tac-toe": ("tic_tac_toe", 9), "kuhn-poker": ("kuhn_poker", 3)}  # with the most moves in a game
 
 Work = Callable[[int], float]  # does about this much, and returns how much it did a second
+Run = Callable[..., dict[str, Any]]
 
 
-def our_playouts(game: str) -> Work:
-    def work(games: int) -> float:
-        return games / bl.run(game, agents="random", games=games, threads=1, progress=False).data["seconds"]
-
-    return work
+def todays_run(game: str, **options: Any) -> dict[str, Any]:
+    return bl.run(game, **options, progress=False).data
 
 
-def our_search(game: str, searches_a_game: Callable[[float], float]) -> Work:
+def our_playouts(game: str, run: Run) -> Work:
+    return lambda games: games / run(game, agents="random", games=games, threads=1)["seconds"]
+
+
+def our_search(game: str, searches_a_game: Callable[[float], float], run: Run) -> Work:
     """Whole games of search against itself. A move that is forced isn't searched."""
 
     def work(simulations: int) -> float:
         games = max(1, simulations // (10 * BUDGET))
-        result = bl.run(game, agents=f"search(budget={BUDGET})", games=games, threads=1, progress=False)
-        return games * searches_a_game(result.figure("length").value) * BUDGET / result.data["seconds"]
+        data = run(game, agents=f"search(budget={BUDGET})", games=games, threads=1)
+        return games * searches_a_game(data["measures"]["length"]["value"]) * BUDGET / data["seconds"]
 
     return work
 
@@ -130,31 +135,32 @@ def agreement(game: str, results: list[float]) -> str:
     return f"{ours:+.3f}, {theirs:+.3f}"
 
 
-def compare(label: str, ours: Work, theirs: Work, target: float, results: str = "") -> None:
-    sizes = [round(work(20_000) * SECONDS) for work in (ours, theirs)]
-    pairs = [(ours(sizes[0]), theirs(sizes[1])) for _ in range(ROUNDS)]
-    mine, peer = map(statistics.median, zip(*pairs, strict=True))
-    ratio = statistics.median(a / b for a, b in pairs)
-    verdict = f"{target:g}×: {'met' if ratio >= target else '**missed**'}"
-    print(f"| {label} | {mine:,.0f} | {peer:,.0f} | {ratio:.1f}× | {verdict} | {results} |", flush=True)
+def compare(label: str, ours: Callable[[Run], Work], theirs: Work, results: str = "") -> None:
+    works = (ours(todays_run), theirs, ours(released_run))
+    sizes = [round(work(20_000) * SECONDS) for work in works]
+    rounds = [[work(size) for work, size in zip(works, sizes, strict=True)] for _ in range(ROUNDS)]
+    mine, peer, _ = map(statistics.median, zip(*rounds, strict=True))
+    over_peer, over_release = (statistics.median(rates[0] / rates[other] for rates in rounds) for other in (1, 2))
+    print(f"| {label} | {mine:,.0f} | {peer:,.0f} | {over_peer:.1f}× | {over_release:.2f}× | {results} |", flush=True)
 
 
 def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-1:])
     random.seed(0)
-    print("| work | ours a second | the peer's | ratio | target | first player's mean: ours, the peer's |")
-    print("| --- | ---: | ---: | ---: | --- | --- |")
+    print(
+        "| work | ours a second | the peer's | ratio | against the first release | first player's mean |"
+    )
+    print("| --- | ---: | ---: | ---: | ---: | --- |")
     for game, name in OPEN_SPIEL.items():
         work, results = open_spiel_playouts(name)
-        target = 25 if game == "goofspiel" else 5
-        compare(f"{game} playouts, OpenSpiel", our_playouts(game), work, target, agreement(game, results))
+        compare(f"{game} playouts, OpenSpiel", partial(our_playouts, game), work, agreement(game, results))
     for game, (name, moves) in PGX.items():
         work, results = pgx_playouts(name, moves)
-        compare(f"{game} playouts, Pgx", our_playouts(game), work, 3, agreement(game, results))
+        compare(f"{game} playouts, Pgx", partial(our_playouts, game), work, agreement(game, results))
     # Tic-tac-toe's ninth mark and Goofspiel's last two bids are forced.
-    searches = {"tic-tac-toe": (lambda marks: marks - 1, 2.5), "goofspiel": (lambda prizes: 2 * (prizes - 1), 15)}
-    for game, (count, target) in searches.items():
-        compare(f"{game} simulations, OpenSpiel", our_search(game, count), open_spiel_search(OPEN_SPIEL[game]), target)
+    for game, count in {"tic-tac-toe": lambda marks: marks - 1, "goofspiel": lambda prizes: 2 * (prizes - 1)}.items():
+        theirs = open_spiel_search(OPEN_SPIEL[game])
+        compare(f"{game} simulations, OpenSpiel", partial(our_search, game, count), theirs)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,10 @@ import sys
 import tempfile
 import time
 
+# Each with a size that only compiles it, and two that are ten times apart.
+RUN = ("run fallout-war --agents random --games", "1", "500k", "5m")
+TRAIN = ("train kuhn-poker --effort", "0.001", "0.01", "0.1")
+
 
 def cost(cache: str, *arguments: str) -> tuple[float, float]:
     """A command's seconds, and its peak megabytes."""
@@ -24,21 +28,21 @@ def cost(cache: str, *arguments: str) -> tuple[float, float]:
 
 
 def main() -> None:
-    run = ("run", "fallout-war", "--games")
     print("| command | seconds | peak MB |\n| --- | ---: | ---: |")
     with tempfile.TemporaryDirectory() as cache:
-        rows = {
-            "`--help`": (5, ("--help",)),
-            "`run fallout-war --games 100`, with nothing compiled": (1, (*run, "100")),
-            "the same, compiled": (5, (*run, "100")),
-            "`run fallout-war --agents random --games 1m`": (1, (*run, "1m", "--agents", "random")),
-            "the same with `10m`": (1, (*run, "10m", "--agents", "random")),
-        }
-        for name, (times, arguments) in rows.items():
-            seconds, megabytes = map(
-                statistics.median, zip(*(cost(cache, *arguments) for _ in range(times)), strict=True)
-            )
-            print(f"| {name} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+
+        def row(name: str, command: str, times: int = 1) -> None:
+            costs = [cost(cache, *command.split()) for _ in range(times)]
+            seconds, megabytes = map(statistics.median, zip(*costs, strict=True))
+            print(f"| {name.format(f'`{command}`')} | {seconds:.2f} | {megabytes:.0f} |", flush=True)
+
+        row("{}", "--help", 5)
+        row("{}, with nothing compiled", "run fallout-war --games 100")
+        row("the same, compiled", "run fallout-war --games 100", 7)
+        for command, small, usual, large in (RUN, TRAIN):
+            cost(cache, *command.split(), small)
+            row("{}, compiled", f"{command} {usual}")
+            row(f"the same with `{large}`", f"{command} {large}")
 
 
 if __name__ == "__main__":

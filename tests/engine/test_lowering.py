@@ -58,6 +58,18 @@ def test_arrays_that_a_game_makes_live_while_used_and_are_then_freed():
     assert after.alloc - before.alloc == after.free - before.free >= 10
 
 
+def evens(count):
+    return len([number for number in range(count) if number % 2 == 0])
+
+
+def evens_in_a_helper(count):
+    return evens(count)
+
+
+def test_a_helper_can_use_parts_of_numbas_runtime_that_its_caller_does_not():
+    assert Linker().kernel(evens_in_a_helper, (int,), jit=True)(9) == 5
+
+
 def test_indices_count_from_the_end_and_raise_past_it():
     compiled = Linker().kernel(swap_in, (2, int, int), jit=True)
     for row in range(-4, 4):

@@ -130,13 +130,13 @@ def _answer(s: Any) -> int:
 
 
 def _coin(s: Any) -> int:
-    return SHARED_COIN if s._host == 0 else s.seat  # type: ignore[no-any-return]
+    return SHARED_COIN if s._host == 0 else s.seat
 
 
 def decide(s: Any) -> int:
     """The answer to the question just listed, or NO_ANSWER if the game must stop for it."""
     action = _answer(s)
-    return s._legal[any_place(s, _coin(s))] if action == DEFER else action  # type: ignore[no-any-return]
+    return s._legal[any_place(s, _coin(s))] if action == DEFER else action
 
 
 def _list_bits(s: Any, actions: Any, mask: int) -> None:

@@ -107,7 +107,7 @@ def agents_choice(t: Any, s: Any) -> int:
 
 def choose(t: Any, s: Any) -> int:
     action = agents_choice(t, s)
-    return s._legal[any_place(s, s.seat)] if action == DEFER else action  # type: ignore[no-any-return]
+    return s._legal[any_place(s, s.seat)] if action == DEFER else action
 
 
 def tell_observers(t: Any, s: Any) -> None:

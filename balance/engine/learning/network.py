@@ -153,7 +153,7 @@ def _cell_record(cell: Cell, seat: int, seats: int, first: int, layout: Layout, 
 
 
 def _cell_octets(shape: Shape, plain: bool, layout: Layout) -> Array:
-    """The records of the plain cells, or of the others, with a row for each seat. The zeros past the last read nothing."""
+    """The records of the plain cells, or of the others, with a row for each seat. Zeros past the last read nothing."""
     cells = [pair for pair in zip(shape.cells, shape.input_rows, strict=False) if pair[0].is_plain == plain]
     octets = np.zeros((shape.seats, -(-len(cells) // EIGHT)), records.CELLS.dtype)
     for number, some in enumerate(cells[first : first + EIGHT] for first in range(0, len(cells), EIGHT)):

@@ -20,6 +20,7 @@ from numba.core import codegen, compiler, compiler_machinery, errors, typed_pass
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.environment import lookup_environment
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate
 
 from balance.engine.native import octets, strictness  # noqa: F401 - it adds to VECTOR_INTRINSICS
@@ -243,7 +244,8 @@ def lower_entry(frozen: Frozen, arguments: tuple[Any, ...]) -> Lowered:
         for library in libraries:  # the list grows as it is walked
             if isinstance(library, _Unlinked):
                 libraries += [other for other in dict.fromkeys(library._linking_libraries) if other not in libraries]
-        for library in libraries:
+        # LLVM takes from each only what has been called so far, so Numba's runtime, which all may call, comes last.
+        for library in sorted(libraries, key=lambda one: (one is rtsys.library, not isinstance(one, _Unlinked))):
             module.link_in(library._get_module_for_linking(), preserve=True)
         for function in module.functions:
             if function.name == result.fndesc.llvm_func_name:

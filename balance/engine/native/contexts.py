@@ -30,7 +30,9 @@ register_model(_Record)(models.RecordModel)
 @cache
 def record_type(plain: Any) -> Any:
     """Our form of one of Numba's record types."""
-    fields = [(name, {"type": f.type, "offset": f.offset, "alignment": f.alignment}) for name, f in plain.fields.items()]
+    fields = [
+        (name, {"type": f.type, "offset": f.offset, "alignment": f.alignment}) for name, f in plain.fields.items()
+    ]
     return _Record(fields, plain.size, plain.aligned)
 
 

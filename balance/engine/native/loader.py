@@ -87,7 +87,7 @@ def lowered(entry: Entry, keep: bool = True) -> Lowered:
 
         return lower_entry(entry.frozen, entry.arguments)
 
-    return _kept(entry.own_digest, lower) if keep else lower()  # type: ignore[no-any-return]
+    return _kept(entry.own_digest, lower) if keep else lower()
 
 
 def built(entry: Entry) -> Built:
@@ -103,7 +103,7 @@ def load(entry: Entry) -> Code:
     with _LOCK:
         if entry.digest not in _LOADED:
             code = built(entry)
-            if code.environments:
+            if code.needs_numba:
                 from balance.engine.native.compiler import start_numba
 
                 start_numba()

@@ -102,7 +102,9 @@ class Lower(lowering.Lower):  # type: ignore[misc]
             kind = self.typeof(statement.target.name).typeof(statement.attr)
             value = self._cast_var(statement.value, kind)
             self._store(kind, value, self._field(statement.target, statement.attr, kind), statement.attr)
-        elif isinstance(statement, ir.SetItem | ir.StaticSetItem) and (index := self._index(statement.target, statement)):
+        elif isinstance(statement, ir.SetItem | ir.StaticSetItem) and (
+            index := self._index(statement.target, statement)
+        ):
             kind = self.typeof(statement.target.name).dtype
             address, field = self._element(statement.target, index)
             self._store(kind, self._cast_var(statement.value, kind), address, field)

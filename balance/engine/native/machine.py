@@ -16,7 +16,7 @@ from llvmlite import ir
 from balance.engine.limits import MAX_SEATS
 
 ENTRY, KNOWN, APART = "entry", "known.", "apart"  # APART begins the name of a helper that is never inlined
-IN_EVERY_PROCESS = ("sqrt", "exp", "log", "pow", "tanh")  # from the C library
+IN_EVERY_PROCESS = frozenset({"sqrt", "exp", "log", "pow", "tanh"})  # from the C library
 WORD = ir.IntType(64)
 
 
@@ -28,10 +28,16 @@ class Lowered(NamedTuple):
 
 
 class Built(NamedTuple):
-    """An object file. It has `environments` only if it calls on Numba's runtime, as lists and print() do."""
+    """An object file, and the names that it takes from outside."""
 
     code: bytes
+    outside: Sequence[str]
     environments: Sequence[bytes]
+
+    @property
+    def needs_numba(self) -> bool:
+        """Whether it calls on Numba's runtime, as lists and print() do."""
+        return not IN_EVERY_PROCESS.issuperset(self.outside)
 
 
 class Code(NamedTuple):
@@ -98,18 +104,20 @@ def build(main: Lowered, known: Mapping[str, int | Lowered], is_engines: bool) -
         with llvm.create_pass_builder(target, tuning) as builder, builder.getModulePassManager() as passes:
             passes.add_refprune_pass()
             passes.run(module, builder)
-        outside = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
-        needs_numba = any(not name.startswith("llvm.") and name not in IN_EVERY_PROCESS for name in outside)
+        declared = [part.name for part in (*module.functions, *module.global_variables) if part.is_declaration]
+        outside = [name for name in declared if not name.startswith("llvm.")]
         parts = [main, *(value for value in known.values() if isinstance(value, Lowered))]
-        return Built(target.emit_object(module), [part.environments for part in parts if needs_numba])
+        return Built(target.emit_object(module), outside, [part.environments for part in parts])
 
 
 def place(built: Built) -> Code:
-    """Put code in memory. If it has environments, Numba's runtime must have been started."""
+    """Put code in memory. If it needs Numba, that must have been started."""
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    if missing := [name for name in built.outside if not llvm.address_of_symbol(name)]:  # LLVM would call address 0
+        raise RuntimeError(f"compiled code needs {', '.join(missing)}, which this process doesn't have")
     engine.add_object_file(llvm.ObjectFileRef.from_data(built.code))
     engine.finalize_object()
-    environments = [environment for part in built.environments for environment in pickle.loads(part)]
+    environments = [one for part in built.environments if built.needs_numba for one in pickle.loads(part)]
     for environment in environments:
         if address := engine.get_global_value_address(environment.env_name):
             ctypes.c_void_p.from_address(address).value = id(environment)

@@ -46,7 +46,7 @@ class _Offer:
 
 @dataclass
 class _Range:
-    """A loop whose counter goes up by 1 until it reaches `stop`. `low` and `high` are its ends, where those are known."""
+    """A loop whose counter goes up by 1 until it reaches `stop`. `low` and `high` are its ends, if they are known."""
 
     counter: str
     stop: str
@@ -73,9 +73,11 @@ class _Constants(dict[str, Any]):
     def __init__(self, w: Writer, listing: list[Step]) -> None:
         lines = [step.text for step in walk(listing) if isinstance(step, Line)]
         changes = Counter(name for text in lines for name in (*names_in(text).bound, *names_in(text).altered))
-        self.first = dict(found.groups() for text in lines[::-1] if (found := re.fullmatch(r"(_t\d+) = (.*)", text)))
+        self.first = {found[1]: found[2] for text in lines[::-1] if (found := re.fullmatch(r"(_t\d+) = (.*)", text))}
         self._once = {name for name, count in changes.items() if count == 1}
-        self._outside = {name: thing for name, thing in w.namespace.items() if not callable(thing) or thing is moves.act}
+        self._outside = {
+            name: thing for name, thing in w.namespace.items() if not callable(thing) or thing is moves.act
+        }
         self._outside |= {"__builtins__": {"int": int, "len": len, "min": min, "max": max}, "_act_of": moves.act}
 
     def __missing__(self, name: str) -> Any:
@@ -146,7 +148,8 @@ class _Listing:
             if isinstance(step, If):
                 found += self.actions(step.then + step.otherwise)
             elif isinstance(step, Loop) and step in self.ranges:
-                for self.constants[self.ranges[step].counter] in self.ranges[step].values(self.spare):
+                for value in self.ranges[step].values(self.spare):
+                    self.constants[self.ranges[step].counter] = value
                     found += self.actions(step.body)
             elif step in self.offers:
                 action = self.constants.number(self.offers[step].action)
@@ -162,7 +165,9 @@ class _Listing:
             bit = f"{first} + {taken}"
             if isinstance(step, If):
                 later = f"{bit} + {self.size(step.then, self.spare)}"
-                written.append(If(step.test, step.at, self.rewritten(step.then, bit), self.rewritten(step.otherwise, later)))
+                written.append(
+                    If(step.test, step.at, self.rewritten(step.then, bit), self.rewritten(step.otherwise, later))
+                )
             elif isinstance(step, Loop) and step in self.ranges:
                 written.append(self._loop(step, bit))
             elif step in self.offers:

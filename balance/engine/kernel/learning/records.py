@@ -22,7 +22,20 @@ def _numbers(names: str, kind: str = "int64") -> dict[str, Field]:
 # Eight numbers of the view, for one seat: each is `bits << left >> right`, of the 32 bits at its offset or, if any
 # of the eight is `wide`, the 64. Each value but the usual one has a row. The less plain cells are also moved on by
 # `stride` bytes for the seat that `pointer` holds, or are multiplied by `sign`, or name one of so many `seats`.
-COLUMNS = ("offset", "left", "right", "low", "high", "usual", "first", "pointer", "stride", "sign", "seats", "first_seat")
+COLUMNS = (
+    "offset",
+    "left",
+    "right",
+    "low",
+    "high",
+    "usual",
+    "first",
+    "pointer",
+    "stride",
+    "sign",
+    "seats",
+    "first_seat",
+)
 CELLS = Layout(dict.fromkeys((*COLUMNS, "wide"), Field((EIGHT,), "int32")))
 # One kind of action at one decision. Its parts are `action >> shift & mask`, and `step` rows lie between two values.
 KIND = Layout(

@@ -1,9 +1,9 @@
 """CPU seconds until a bot is hard to exploit: `learned` against OpenSpiel's neural learners, on one pinned core.
 
-    pip install -e '.[peers]' && python experiments/benchmarks/neural_peers.py [SECONDS]
+    pip install -e '.[peers]' && python experiments/benchmarks/neural_peers.py [GAME ...]
 
-Each peer is given SECONDS (default 120), or as long as the quickest so far took. Judging a bot isn't timed, and nor is
-compiling ours. Linux only.
+Each peer is given 50 times as long as ours took, or as long as the quickest so far. Judging a bot isn't timed, and nor
+is compiling ours. It takes about ten minutes, on Linux only.
 """
 
 import os
@@ -31,6 +31,7 @@ from balance.inputs.setting import Setting
 # Each with its rules, how it is judged, and the exploitability to reach.
 GAMES = {"kuhn-poker": ({}, exact.kuhn_poker, 0.02), "liars-dice": (exact.ONE_DIE_EACH, exact.liars_dice, 0.15)}
 EFFORTS = (0.01, 0.02, 0.03, 0.05, 0.1, 0.2, 0.5, 1)
+PATIENCE = 50
 
 Profile = dict[str, list[tuple[int, float]]]
 Learner = Iterator[Callable[[], Profile]]  # after each stretch of training, what gives its strategy
@@ -62,7 +63,7 @@ def by_networks(table: policy.TabularPolicy, networks: list[nnx.Module]) -> Prof
 
 
 def regression_cfr(game: pyspiel.Game, _: policy.TabularPolicy) -> Learner:
-    """It walks the whole tree, which no game of a designer's allows."""
+    """It walks the whole tree. In Liar's Dice, one round of that takes it over five minutes."""
     models = [rcfr.DeepRcfrModel(game, num_hidden_units=64) for _ in range(2)]
     solver, adam = rcfr.RcfrSolver(game, models, truncate_negative=True), optax.adam(0.01)
 
@@ -115,23 +116,20 @@ def race(game: pyspiel.Game, learner: Learner, goal: float, limit: float) -> tup
     return seconds, lowest
 
 
-def main(limit: float) -> None:
+def main(names: list[str]) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
     print("| game | exploitability to reach | learner | seconds | reached | times ours |")
     print("| --- | ---: | --- | ---: | ---: | ---: |")
-    for name, (_, _, goal) in GAMES.items():
-        game, own, quickest = pyspiel.load_game(name.replace("-", "_")), ours(name), limit
-        table = policy.TabularPolicy(game)
+    for name in names:
+        game, goal, own = pyspiel.load_game(name.replace("-", "_")), GAMES[name][2], ours(name)
+        table, quickest = policy.TabularPolicy(game), PATIENCE * own
+        learners = {"RCFR": regression_cfr} if name == "kuhn-poker" else {}
         print(f"| {name} | {goal} | `learned` | {own:.1f} | | |", flush=True)
-        for label, learner in (
-            ("RCFR", regression_cfr),
-            ("Deep CFR", deep_counterfactual),
-            ("NFSP", fictitious_self_play),
-        ):
+        for label, learner in (learners | {"Deep CFR": deep_counterfactual, "NFSP": fictitious_self_play}).items():
             seconds, lowest = race(game, learner(game, table), goal, quickest)
             quickest, over = min(quickest, seconds), "over " * (lowest > goal)
             print(f"| | | {label} | {over}{seconds:.1f} | {lowest:.3f} | {over}{seconds / own:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if sys.argv[1:] else 120.0)
+    main(sys.argv[1:] or list(GAMES))

@@ -147,9 +147,7 @@ def compare(label: str, ours: Callable[[Run], Work], theirs: Work, results: str 
 def main() -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-1:])
     random.seed(0)
-    print(
-        "| work | ours a second | the peer's | ratio | against the first release | first player's mean |"
-    )
+    print("| work | ours a second | the peer's | ratio | against the first release | first player's mean |")
     print("| --- | ---: | ---: | ---: | ---: | --- |")
     for game, name in OPEN_SPIEL.items():
         work, results = open_spiel_playouts(name)

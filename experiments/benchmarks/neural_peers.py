@@ -95,6 +95,8 @@ def fictitious_self_play(game: pyspiel.Game, table: policy.TabularPolicy) -> Lea
     world, sizes = rl_environment.Environment(game), (game.information_state_tensor_size(), game.num_distinct_actions())
     options = {"replay_buffer_capacity": 20_000, "epsilon_start": 0.06, "epsilon_end": 0.001}
     agents = [nfsp.NFSP(seat, *sizes, [128], 200_000, 0.1, allow_checkpointing=False, **options) for seat in range(2)]
+    for agent in agents:
+        agent._mode = nfsp.MODE.BEST_RESPONSE  # it fails if it comes to learn before it has once played so
     while True:
         moment = world.reset()
         while not moment.last():

@@ -1,6 +1,16 @@
 """Fallout War's stock agents. Bidders, traders and fighters are laid over `heuristic`, as in `heuristic+liar`."""
 
-from .bidders import AllIn, FixedBidder, MixedBidder, NeverBid, RangeBidder, RoundBidder, ShareBidder, ValueBidder
+from .bidders import (
+    AllIn,
+    FixedBidder,
+    MixedBidder,
+    NeverBid,
+    RangeBidder,
+    RoundBidder,
+    ShareBidder,
+    SteadyBidder,
+    ValueBidder,
+)
 from .fighters import Aggressor, Bluffer, LeaderHunter, Opportunist, Pacifist
 from .fitted import FittedBidder
 from .heuristic import FoodHoarder, Heuristic, MonumentHoarder, TechnologyHoarder, WeaponHoarder
@@ -26,6 +36,7 @@ __all__ = [
     "RangeBidder",
     "RoundBidder",
     "ShareBidder",
+    "SteadyBidder",
     "TechnologyHoarder",
     "ValueBidder",
     "WeaponHoarder",

@@ -12,6 +12,11 @@ def raise_to(view: State, seat: int, limit: float) -> int:
     return PLAY if view.bids[seat] + 0.5 < limit else STOP
 
 
+def highest_to_stay_in(view: State, rules: Rules, seat: int) -> int:
+    is_fatal = rules.eliminate_at_zero and (rules.bid_loss == BidLoss.ALL or view.score[seat] == 1)
+    return int(view.score[seat]) - int(is_fatal)
+
+
 class FixedBidder(bl.Agent):
     """Bids the same amount every round, or as near as it can."""
 
@@ -34,6 +39,18 @@ class AllIn(FixedBidder):
     """Bids as much as the rules allow, even its last survivor."""
 
     amount: int = bl.number(200, 200, 200, "survivors bid")
+
+
+class SteadyBidder(bl.Agent):
+    """Bids the same amount every round, or as near as it can without putting itself out of the game."""
+
+    amount: int = bl.number(5, 0, 200, "survivors bid")
+
+    def bid(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return bl.nearest(legal, min(self.amount, highest_to_stay_in(view, rules, self.seat)))
+
+    def raise_(self, view: State, rules: Rules, legal: bl.Array) -> int:
+        return raise_to(view, self.seat, min(self.amount, highest_to_stay_in(view, rules, self.seat)))
 
 
 class RoundBidder(bl.Agent):

@@ -70,7 +70,7 @@ def every_change(game: Game) -> list[Change]:
     if not actions:
         actions = [f"{decision.name}={number}" for decision in game.decisions for number in range(FEW_LABELS)]
     kinds: tuple[Kind, ...] = ("forbid", "force")
-    changes = [Change("gift", name) for name in game.gift_names]
+    changes = [Change("gift", name) for name in game.gift_names if name not in game.gifts_on_request]
     return changes + [Change(kind, action) for kind in kinds for action in dict.fromkeys(actions)]
 
 

@@ -44,6 +44,7 @@ def appraise(lab: Lab, finalists: Iterable[Finalist] = ()) -> Learning | None:
     if not (seated := dict(lab.tutor.seated)):
         return None
     lab.progress.stage("checking the learned bots")
+    lab.progress.trainings_ahead = 0
     bots = [_trained_bot(lab, layer, rules) for layer, rules in seated.items()]
     return Learning(bots=bots, cold=list(_cold_checks(lab, finalists)))
 
@@ -99,6 +100,13 @@ def _courses(lab: Lab, finalist: Finalist) -> dict[tuple[bytes, Layer], Course]:
 
         with_networks(job, note)
     return courses
+
+
+def trained_alone(lab: Lab, pupils: Sequence[tuple[Layer, Job]]) -> list[Job]:
+    """Each job with a table of one `learned`, which is trained for its rules alone."""
+    trainings = lab.tutor.train_all([course_for(layer, [job]) for layer, job in pupils])
+    bots = [Bot((saved(layer, training.network),)) for (layer, _), training in zip(pupils, trainings, strict=True)]
+    return [replace(job, lineup=[Player(bot)]) for (_, job), bot in zip(pupils, bots, strict=True)]
 
 
 def _reading(lab: Lab, finalist: Finalist, cold: bool) -> Reading:

@@ -229,8 +229,16 @@ def compare(versions: tuple[str, ...], form: str, out: str | None, **options: An
     metavar="[N]",
     help="Repeat under N other plausible sets of the assumed figures, 8 if not given. Does the finding hold?",
 )
+@click.option(
+    "--rank",
+    is_flag=False,
+    flag_value="",
+    metavar="[RULE]",
+    help="Rank the values by how little a simple habit wins against learned bots. Name a rule to rank only its values.",
+)
+@click.option("--effort", type=float, metavar="X", help="Rank, and confirm it with bots trained afresh. 1 is usual.")
 @shared()
-def sweep(game: str, form: str, out: str | None, adapt: Any, **options: Any) -> None:
+def sweep(game: str, form: str, out: str | None, adapt: Any, rank: str | None, **options: Any) -> None:
     """What changes when a rule does?
 
     Without --vary, the game runs its own sweep. Without --out, the report goes under ./reports/runs/.
@@ -240,7 +248,10 @@ def sweep(game: str, form: str, out: str | None, adapt: Any, **options: Any) -> 
         if adapt is False:
             raise BadInput(f"--{next(iter(given)).replace('_', '-')} only applies to adapting. Leave out --no-adapt.")
         adapt = given
-    show(balance.sweep(game, adapt=adapt, out=out or new_folder(game), **options), form)
+    show(
+        balance.sweep(game, adapt=adapt, rank=True if rank == "" else rank, out=out or new_folder(game), **options),
+        form,
+    )
 
 
 @group.command()

@@ -141,6 +141,7 @@ class Game:
         self.flow_rules: Flow | None = None
         self.hooks: dict[str, Callable[..., Any]] = {}
         self.gift_names: tuple[str, ...] = ()
+        self.gifts_on_request: tuple[str, ...] = ()
         lender = self.borrows
         self.decisions: list[Decision] = list(lender.decisions) if lender else []
         self.actions: list[ActionKind] = list(lender.actions) if lender else []
@@ -479,9 +480,11 @@ class Game:
         """
         return self._hook("begin", function)
 
-    @takes(names=TEXT)
-    def gifts(self, *names: str) -> Callable[[F], F]:
+    @takes(names=TEXT, on_request=LIST)
+    def gifts(self, *names: str, on_request: Sequence[str] = ()) -> Callable[[F], F]:
         """Declare the extras that `balance value` measures, by their `names`.
+
+        on_request: more gifts, after those, which it measures only when they are named.
 
         Returns a decorator for `function(s, r, seat, gift)`, which hands a seat the gift at that place among the
         names, between `setup` and `begin`.
@@ -492,7 +495,7 @@ class Game:
         ... def give(s, r, seat, gift):
         ...     s.score[seat] += 5 if gift == 1 else 1
         """
-        self.gift_names = names
+        self.gift_names, self.gifts_on_request = (*names, *on_request), tuple(on_request)
         return lambda function: self._hook("gifts", function)
 
     def resample(self, function: F) -> F:

@@ -13,8 +13,36 @@ from rich.table import Table
 from rich.text import Text
 
 from balance.report.plain import line
+from balance.text import counted
 
 REDRAW_SECONDS, LOG_SECONDS = 0.2, 3.0
+SETTLING, LONG_GAP = 2.0, 0.5  # seconds of play before a speed is shown, and the most of them that one report gives
+
+
+class _Pace:
+    """The mean speed of play, with the spells in which no game ends.
+
+    Play starts with a few games and a wait, such as for an import, which would make a minute's job look like an hour's.
+    So there is no speed until it has settled, and the one longest silence of the workers is left out.
+    """
+
+    def __init__(self) -> None:
+        self._last = self._seconds = self._settled = 0.0
+        self._games, self._longest = 0, (0.0, 0)
+
+    def add(self, games: int) -> None:
+        now = monotonic()
+        if self._last:
+            gap = now - self._last
+            self._games, self._seconds = self._games + games, self._seconds + gap
+            self._settled += min(gap, LONG_GAP)
+            self._longest = max(self._longest, (gap, games)) if gap > 2 * LONG_GAP else self._longest
+        self._last = now if self._last or games else 0.0
+
+    @property
+    def speed(self) -> float:
+        gap, games = self._longest
+        return (self._games - games) / (self._seconds - gap) if self._settled >= SETTLING else 0.0
 
 
 class _Plan:
@@ -55,13 +83,14 @@ class Progress:
         self.drawn = False  # whether the study has run long enough to show any progress
         self._training, self._trained_from = "", (0.0, 0.0)  # what is being trained, and a time with the share then
         self.training_advice: str | None = ". To skip it, name other --agents, or a .bot file"  # None says nothing
+        self.trainings_ahead = 0  # that the time left doesn't take in
         self._plan = _Plan()
         self.restart()
 
     def restart(self) -> None:
         """Count from zero, for games so much slower than the last that one bar for both would mislead."""
         self._done = self._total = 0
-        self._timed, self._since = 0, 0.0  # games played since the first that ended after compiling, and that time
+        self._pace = _Pace()
 
     def expect(self, games: int) -> None:
         """Say that at least this many games are still to come."""
@@ -69,10 +98,7 @@ class Progress:
 
     def advance(self, games: int) -> None:
         """Count games that have been played."""
-        if self._since:
-            self._timed += games
-        elif games:
-            self._timed, self._since = 0, monotonic()
+        self._pace.add(games)
         self.skip(games)
 
     def skip(self, games: int) -> None:
@@ -90,11 +116,11 @@ class Progress:
             self.note(f"Training {what} (once; later runs reuse it){self.training_advice}")
         if not self._trained_from[1] or share < self._trained_from[1]:
             self._trained_from = monotonic(), share
-        self._timed, self._since, (began, first) = 0, 0.0, self._trained_from
+        self._pace, (began, first) = _Pace(), self._trained_from
 
         def text() -> str:
             left = (monotonic() - began) * (1 - share) / (share - first) if share > first + 0.01 else None
-            return f"Training: {share:.0%}" + (f", {timedelta(seconds=round(left))} left" if left else "")
+            return f"Training: {share:.0%}" + (f", {timedelta(seconds=round(left))} left{self._ahead}" if left else "")
 
         self._draw_if_due(share, text)
 
@@ -113,9 +139,9 @@ class Progress:
 
     def compiling(self, what: str) -> None:
         """Say what is being compiled. The wait doesn't count against the speed."""
-        self._plan.is_timed = False
+        self._plan.is_timed, self._pace, self._trained_from = False, _Pace(), (0.0, 0.0)
         if self._shown and what != self._compiling:
-            self._compiling, self._timed, self._since = what, 0, 0.0
+            self._compiling = what
             self.note(f"Compiling {what} (once; later runs reuse it)")
 
     def note(self, message: str) -> None:
@@ -128,13 +154,15 @@ class Progress:
         self._shown = False
 
     def _text(self) -> str:
-        """The speed is the mean since play began, so it takes in the spells in which no game ends."""
         text = f"{self._stage}{self._done / self._total:.0%} of {self._total:,} games"
-        if self._timed and (seconds := monotonic() - self._since):
-            speed = self._timed / seconds
+        if speed := self._pace.speed:
             left = timedelta(seconds=round((self._total - self._done) / speed))
-            text += f", {speed:,.{0 if speed >= 100 else 2}f} games/s, {left} left"
+            text += f", {speed:,.{0 if speed >= 100 else 2}f} games/s, {left} left{self._ahead}"
         return text
+
+    @property
+    def _ahead(self) -> str:
+        return f", then up to {counted(self.trainings_ahead, 'training')}" if self.trainings_ahead else ""
 
     def _draw(self, share: float, text: str) -> None:
         if self._live.console.is_interactive:

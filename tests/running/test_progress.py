@@ -1,4 +1,5 @@
 import io
+import re
 import sys
 import types
 
@@ -37,11 +38,45 @@ def test_saved_games_show_as_progress_but_not_as_speed(clock, capsys):
     resumed.expect(10_000)
     for clock.now in (5, 9):
         resumed.skip(4000)
-    for clock.now in (13, 17):
-        resumed.advance(500)
+    for clock.now in range(10, 18):
+        resumed.advance(125)
     lines = capsys.readouterr().err.splitlines()
     assert lines[:2] == ["40% of 10,000 games", "80% of 10,000 games"]
     assert lines[-1] == "90% of 10,000 games, 125 games/s, 0:00:08 left"
+
+
+@pytest.mark.parametrize("wait", [0, 0.5, 5, 40])
+def test_a_slow_start_doesnt_pass_for_the_speed(clock, capsys, monkeypatch, wait):
+    """A minute's job, which opens with a few games and a wait. A notebook shows every reading."""
+    monkeypatch.setitem(sys.modules, "ipykernel", types.ModuleType("ipykernel"))
+    bar = progress.Progress(shown=True)
+    bar.expect(600_000)
+    for pause, games in [(0.1, 4), (0.2, 4), (wait, 0), *[(0.1, 1000)] * 40]:
+        clock.now += pause
+        bar.advance(games)
+    left = [
+        3600 * int(h) + 60 * int(m) + int(s) for h, m, s in re.findall(r"(\d+):(\d+):(\d+)", capsys.readouterr().err)
+    ]
+    assert 55 <= min(left) <= max(left) <= 95
+
+
+def test_compiling_more_of_the_same_thing_doesnt_count_as_play(clock, capsys):
+    bar = progress.Progress(shown=True)
+    bar.expect(1000)
+    for _ in range(3):
+        bar.compiling("an agent")
+        for clock.now in range(clock.now + 20, clock.now + 28):
+            bar.advance(10)
+    assert set(re.findall(r"([\d.]+) games/s", capsys.readouterr().err)) == {"10.00"}
+
+
+def test_trainings_that_are_still_to_come_are_named(clock, capsys):
+    bar = progress.Progress(shown=True)
+    bar.trainings_ahead = 13
+    bar.expect(100)
+    for clock.now in range(1, 6):
+        bar.advance(10)
+    assert capsys.readouterr().err.endswith("0:00:05 left, then up to 13 trainings\n")
 
 
 def test_a_log_gets_a_few_plain_lines(clock, capsys, monkeypatch):
@@ -56,7 +91,8 @@ def test_a_notebook_gets_one_line_that_is_wiped(clock, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "ipykernel", types.ModuleType("ipykernel"))
     half_a_minute(clock)
     *drawn, wiped, _ = capsys.readouterr().err.split("\r")
-    assert all(text.isprintable() and "games/s" in text for text in drawn)
+    assert all(text.isprintable() and "of 1,000 games" in text for text in drawn)
+    assert "games/s" in drawn[-1]
     assert wiped == " " * max(map(len, drawn))
 
 

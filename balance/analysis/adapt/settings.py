@@ -32,6 +32,15 @@ class AdaptOptions(TypedDict, total=False):
     search: int | None
 
 
+def landmark(space: Space, point: Mapping[str, Any]) -> str:
+    """What the game calls a setting, if anything."""
+    for name, called in space.setting.game.adapt.landmarks.items():
+        for value, text in called.items():
+            if name in point and point[name] == checked(name, space.find(name)[0], value):
+                return text
+    return ""
+
+
 class AdaptSettings:
     """`fits` independent fits of `fit_games` games at each point that gets the full treatment."""
 
@@ -67,19 +76,25 @@ class AdaptSettings:
         return Arena(self.space.rules(point), tuple(members), per_seat, setting.jit)
 
     def landmark(self, point: Mapping[str, Any]) -> str:
-        """What the game calls this setting, if anything."""
-        for name, called in self.space.setting.game.adapt.landmarks.items():
-            for value, text in called.items():
-                if name in point and point[name] == checked(name, self.space.find(name)[0], value):
-                    return text
-        return ""
+        return landmark(self.space, point)
+
+    def planned_games(self, reference: Mapping[str, Any]) -> int:
+        """About how many games the fits, their confirmation, the replies and the habits will take."""
+        setting, declared = self.space.setting, self.space.setting.game.adapt
+        others = [point for point in self.space.points() if point != reference]
+        open_ones = sum(not self.landmark(point) for point in others)
+        quick = open_ones if declared.least and open_ones > self.finalists else 0
+        full = 1 + len(others) - max(quick - self.finalists, 0)
+        fitting = (full + bool(declared.least and others)) * (self.fits * self.fit_games + setting.usual_games)
+        screening = quick * (self.fit_games // 2 + setting.usual_games // self.fits)
+        return fitting + screening + (3 * (1 + len(others)) + full * len(declared.forced_habits)) * self.fit_games
 
     def check(self, reference: Mapping[str, Any]) -> None:
         """Raise BadInput now for anything that would stop the study part way."""
         if self.space.size > MAX_POINTS:
             raise BadInput(f"--adapt takes up to {MAX_POINTS} points, and this sweep has more. Vary fewer values.")
         game, points = self.space.setting.game, list(self.space.points())
-        for text in game.adapt.habits.values():
+        for text in game.adapt.forced_habits.values():
             Change("force", text).applied(game, Player(self.space.setting.all_rounder))
         for point in [*points, reference]:
             self.landmark(point)

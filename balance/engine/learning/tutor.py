@@ -1,12 +1,13 @@
 """Finding the network for each `learned` in a job: shipped with the game, kept in the cache, or trained now."""
 
+import json
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from balance.engine.agent import Bot, Layer
 from balance.engine.game import Game
@@ -24,6 +25,7 @@ from balance.engine.sides import SideFinder
 from balance.errors import BadInput
 
 SHIPPED = "learned.bot"  # in a game's own folder
+ABOUT_SHIPPED = "learned.json"  # beside it, if it was trained under several rule sets or has been measured
 
 
 class Listener(Protocol):
@@ -82,15 +84,28 @@ def with_networks(job: Job, taught: Callable[[Layer], Layer]) -> Job:
     return with_bots(job, cache(changed)) if needed else job
 
 
+def _home(game: Game) -> Path:
+    return Path(getattr(sys.modules.get(game.module), "__file__", None) or "")
+
+
 @cache
 def _shipped(game: Game) -> Network | None:
     """A game that is a package may bring a bot along. One that was made for another version of it is passed over."""
-    home = Path(getattr(sys.modules.get(game.module), "__file__", None) or "")
+    home = _home(game)
     try:
         network = read_bot(home.with_name(SHIPPED), game) if not game.source.endswith(".py") and home.name else None
     except BadInput:
         return None
     return network if network and network.subject.version == str(game.version) else None
+
+
+@cache
+def about_shipped(game: Game, network: Network) -> Mapping[str, Any]:
+    """What is known of a network that is the game's shipped bot: the `rules` that it met, and its `best_reply`."""
+    if _shipped(game) is None or not (file := _home(game).with_name(ABOUT_SHIPPED)).is_file():
+        return {}
+    about: dict[str, Any] = json.loads(file.read_text(encoding="utf-8"))
+    return about if about["digest"] == network.digest else {}
 
 
 def is_shipped(rules: RuleSet) -> bool:
@@ -100,7 +115,10 @@ def is_shipped(rules: RuleSet) -> bool:
 
 
 def _covers(network: Network, job: Job) -> bool:
-    return network.shape.seats == job.rules.players and is_plain(job) and not network.strange_rules(job.rules)
+    """Each rule may be within what a network has met while their combination is far from any, so a list comes first."""
+    met = about_shipped(job.game, network).get("rules")
+    is_known = not network.strange_rules(job.rules) and (met is None or job.rules.changes in met)
+    return network.shape.seats == job.rules.players and is_plain(job) and is_known
 
 
 @dataclass
@@ -138,20 +156,21 @@ class Tutor:
         if self.elsewhere and missing:
             for key, training in self.elsewhere(missing):
                 self._keep(key, training)
-        for key, course in missing.items():
+        for place, (key, course) in enumerate(missing.items()):
             if not self._known(key):
-                self._keep(key, self._train_here(key, course))
+                self._keep(key, self._train_here(key, course, place, len(missing)))
         return [self._trained[key] for key in keys]
 
     def _ready(self, course: Course) -> Course:
         together = self.side_finder.together(course.jobs[0])
         return replace(course, jobs=[replace(self.schooled(job), together=together) for job in course.jobs])
 
-    def _train_here(self, key: str, course: Course) -> Training:
+    def _train_here(self, key: str, course: Course, place: int, count: int) -> Training:
+        """The listener hears the share of all `count` trainings, so that the time left is for them all."""
         from balance.engine.learning.training import Trainer  # SciPy is slow to import
 
         trainer = Trainer(course, key, self.linker, self.threads, self.move_timeout)
-        return trainer.train(lambda share: self.listener.training(course.title, share))
+        return trainer.train(lambda share: self.listener.training(course.title, (place + share) / count))
 
     def _known(self, key: str) -> bool:
         if key not in self._trained and (stored := store.read(key)):

@@ -4,7 +4,7 @@ import balance as bl
 
 from . import declarations as d, events
 from .cards import COLOUR_OF, DOOMSDAY, FACE_NAMES, FACES, FOOD, WEAPONS, digits
-from .rules import Auction, Rules
+from .rules import SEATS, Auction, Rules
 from .state import SHARE, State
 from .table import draw_colour, take_cards
 
@@ -24,10 +24,13 @@ def setup(s: State, r: Rules) -> None:
     s.deck_size = sum(s.deck)
 
 
-@d.game.gifts(*FACE_NAMES, "survivor")
+@d.game.gifts(*FACE_NAMES, "survivor", on_request=(*d.PILE_GIFTS, *d.LARGER_PILE_GIFTS))
 def give(s: State, r: Rules, seat: int, gift: int) -> None:
-    """A gift comes from outside the deck, so that the piles stay as they would have been."""
-    if gift == FACES:
+    """A card comes from outside the deck, so that the piles stay as they would have been."""
+    if gift > FACES:
+        s.reserved[seat] = (gift - FACES - 1) % SEATS + 1
+        s.topped_up[seat] = int(gift > FACES + SEATS)
+    elif gift == FACES:
         s.score[seat] += 1
     else:
         s.extra[gift] += 1

@@ -6,6 +6,10 @@ from .cards import COLOUR_NAMES, FACE_NAMES
 from .rules import SEATS, Rules, prepare
 from .state import State
 
+PLACES = tuple(str(place + 1) for place in range(SEATS))
+PILE_GIFTS = tuple(f"pile_{place}" for place in PLACES)
+LARGER_PILE_GIFTS = tuple(f"pile_{place}_and_a_card" for place in PLACES)
+
 game = bl.Game(
     "fallout-war",
     Rules,
@@ -35,7 +39,25 @@ game = bl.Game(
         least="spread.bid_rank",
         floors={"mean_bid": 1},
         landmarks={"piles": {"5-3-3-1": "first playtest", "6-4-4-2": "printed", "4-4-4-4": "control"}},
-        habits={"never bidding": "bid=0,raise=stop"},
+        habits={
+            "never bidding": "bid=0,raise=stop",
+            **{f"always bidding {bid}": f"+steady-bidder(amount={bid})" for bid in range(1, 10)},
+            "always bidding the most": "+steady-bidder(amount=200)",
+        },
+        ceilings={"maximum_bids": 1 / 3},
+        worths={
+            what: gifts
+            for place, pile, larger in zip(PLACES, PILE_GIFTS, LARGER_PILE_GIFTS, strict=True)
+            for what, gifts in (
+                (f"pile {place} in round 1, of size {{piles.{place}}}", pile),
+                (f"one more card in pile {place}", f"{larger} over {pile}"),
+            )
+        },
+        words={
+            "maximum_bids": "go all in on {} of their bids",
+            "mean_bid": "bid {} survivors on average",
+            "eliminate_at_zero": "is a player at zero survivors out?",
+        },
     ),
     cards={
         **{f"{colour}_{value}": f"{colour}_cards.{value}" for colour in ("food", "weapon") for value in (1, 2, 3)},
@@ -53,8 +75,6 @@ SPOILS = game.luck("spoils")
 DOOMED = game.ending("doomsday")
 LAST_PLAYER = game.ending("last_player")
 ALL_ELIMINATED = game.ending("all_eliminated")
-
-PLACES = tuple(str(place + 1) for place in range(SEATS))
 
 BID = game.decision("bid", sealed=True)
 RAISE = game.decision("raise", ["stop", "raise"])

@@ -42,3 +42,4 @@ REDEEMS = game.event("{actor} redeems food for {a}, gains {b} from monuments, an
 STARVES = game.event("{actor} has no food, and loses {a}", a=survivors_text)
 CATCHES_UP = game.event("{actor} has the fewest survivors, and gains {a}")
 GETS_BONUS = game.event("{actor} has the most monuments, and gains {a}", a=survivors_text)
+IS_GIVEN_PILE = game.event("{actor} is given pile {a}, ahead of the bids", a=PLACES)

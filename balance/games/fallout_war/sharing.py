@@ -11,6 +11,9 @@ from .table import count_seats, draw_colour, extreme_bidders, next_seat, random_
 
 def share_out(s: State, r: Rules) -> None:
     s.waiting, s.cutter = s.playing, -1
+    for seat in seats_in(s.playing if s.round == 1 else 0):
+        if s.reserved[seat] and s.untaken >> s.reserved[seat] - 1 & 1:
+            take_reserved_pile(s, seat, s.reserved[seat] - 1)
     while s.waiting:
         tied = extreme_bidders(s, s.waiting, HIGHEST)
         if count_seats(tied) == 2 and r.tie_rule == TieRule.CAKE:
@@ -23,6 +26,19 @@ def share_out(s: State, r: Rules) -> None:
             deal_evenly(s, tied)
     for pile in seats_in(s.untaken):
         discard_pile(s, pile)
+
+
+def take_reserved_pile(s: State, seat: int, pile: int) -> None:
+    """The gift that measures a pile's worth. Nobody knew of it when bidding, so it changed no bid."""
+    if s.topped_up[seat] and sum(s.deck[:FACES]):
+        bl.seek(s, d.START_CARDS, seat, 1)
+        face = bl.draw(s, d.START_CARDS, s.deck[:FACES])
+        s.deck[face] += 1  # the player gets a copy
+        s.extra[face] += 1
+        s.piles[pile, face] += 1
+    bl.emit(s, events.IS_GIVEN_PILE, seat, a=pile)
+    receive(s, seat, pile, pile)
+    clear_pile(s, pile)
 
 
 def pick(s: State, seat: int) -> None:

@@ -37,6 +37,8 @@ class State(bl.State):
     pile_backs: bl.Array = bl.public(POOL + 1, COLOURS, bits=8)  # zeros while the colours don't show
     piles: bl.Array = bl.hidden(SHARE + 1, FACES, bits=8)
     untaken: int = bl.public(bits=8)  # mask of piles
+    reserved: bl.Array = bl.hidden(SEATS, bits=8)  # a gift: the pile, from 1, that is kept for a seat in round 1
+    topped_up: bl.Array = bl.hidden(SEATS, bits=8)  # and whether it comes with one more card
     cutter: int = bl.public(bits=8)  # -1 unless two are sharing a cake
     chooser: int = bl.public(bits=8)
     cutters_pile: int = bl.public(bits=8)

@@ -5,18 +5,21 @@ from collections.abc import Iterator, Sequence
 from balance.errors import BadInput
 from balance.report import Page
 from balance.results.points import PointsResult, Run, figure_rows, with_varied
-from balance.results.record import Row
+from balance.results.record import Row, Values
 from balance.results.sections import FIXED_BOTS, caveat, study_page
-from balance.results.sweep import adapted_page, assumed, fixed_page
+from balance.results.sweep import adapted_page, assumed, fixed_page, ranked_page
 from balance.results.sweep.adapted import Adaptation
 from balance.results.sweep.outline import Outline
-from balance.results.sweep.records import Adapted, Sweep
+from balance.results.sweep.ranked import Advice
+from balance.results.sweep.records import Adapted, Ranking, Sweep
 from balance.stats import Estimate
 
 NO_BEST = (
     f"{FIXED_BOTS} A change may only show how well they fit a setting, so this report names no best rules. "
     "Add --adapt to let the bots adjust."
 )
+RANKED = ("ranking", "habits", "worths")
+RANKED_COLUMNS = {"stage", "training_seed", "place", "habit", "wins", "verdict", "what", "gift", "gain"}
 
 
 class SweepResult(PointsResult[Sweep]):
@@ -24,10 +27,11 @@ class SweepResult(PointsResult[Sweep]):
 
     With `adapt`, also adapted (every figure of the adapted bots), adapted_differences and fitted (their choices).
     With `assumed`, also assumed (the change at each point, under each set of assumed values).
+    With `rank`, also ranking (each setting, at each stage), habits (what each wins there) and worths.
     """
 
     study = "sweep"
-    tables = (*PointsResult.tables, "differences", "adapted", "adapted_differences", "fitted", "assumed")
+    tables = (*PointsResult.tables, "differences", "adapted", "adapted_differences", "fitted", "assumed", *RANKED)
 
     @property
     def point_data(self) -> Sequence[Run]:
@@ -41,6 +45,8 @@ class SweepResult(PointsResult[Sweep]):
             yield from (row for change in sweep.differences for row in figure_rows(change.point, change))
         elif table == "assumed":
             yield from assumed.rows(sweep.assumed) if sweep.assumed else ()
+        elif table in RANKED:
+            yield from _ranked_rows(sweep.ranked, table) if sweep.ranked else ()
         elif sweep.adapted:
             yield from _adapted_rows(sweep.adapted, table)
 
@@ -52,6 +58,8 @@ class SweepResult(PointsResult[Sweep]):
 
     def page(self) -> Page:
         sweep = self._record
+        if sweep.ranked:
+            return ranked_page.page(Advice(sweep.ranked, self._about), list(sweep.axes))
         outline = Outline(sweep, self._about)
         evidence, finding, notes = outline.evidence, outline.finding, [caveat(self._about, NO_BEST)]
         sections = fixed_page.sections(outline)
@@ -63,6 +71,28 @@ class SweepResult(PointsResult[Sweep]):
         sections += assumed.sections(outline, sweep.assumed) if sweep.assumed else []
         about, subject = self._about, f"what {outline.varying}"
         return study_page(about, subject, evidence, lambda: f"{finding()} {survival}", sections, notes, sweep.axes)
+
+
+def _ranked_rows(ranked: Ranking, table: str) -> Iterator[Row]:
+    """A row's `stage` is all, fresh or trained, and its `place` counts from 1 within that and its ruling."""
+    if table == "worths":
+        found = (worths for contest in ranked.contests for worths in contest.worths)
+        yield from (_varied(x.vary) | worth.row() for x in found for worth in x.values)
+        return
+    stages = [(name, runs) for x in ranked.contests for name, runs in (("all", x.ranking), ("fresh", x.fresh))]
+    for stage, runs in [*stages, ("trained", ranked.confirmation.runs if ranked.confirmation else [])]:
+        for place, run in enumerate(runs, 1):
+            keys = _varied(run.vary) | {"stage": stage, "training_seed": -1 if run.seed is None else run.seed}
+            if table == "habits":
+                yield from (keys | {"habit": name, "wins": wins} for name, wins in run.habits.items())
+            else:
+                yield (
+                    keys | {"place": place, "habit": run.habit, "wins": run.wins, "verdict": run.verdict} | run.figures
+                )
+
+
+def _varied(vary: Values) -> Row:
+    return {f"rule.{name}" if name in RANKED_COLUMNS else name: value for name, value in vary.items()}
 
 
 def _adapted_rows(adapted: Adapted, table: str) -> Iterator[Row]:

@@ -7,6 +7,7 @@ from balance.results.record import Record, Stored, Values
 from balance.stats import Estimate
 
 Survival = Literal["holds", "flips", "unresolved", "untested"]
+Status = Literal["provisional", "confirmed", "overturned", "unsettled"]
 
 
 class Difference(Figures):
@@ -119,6 +120,86 @@ class Assumed(Record):
     points: list[Repeated]
 
 
+class Standing(Record):
+    """How one setting plays. `wins` is the win rate of its best `habit`, and `seed` that of a bot trained afresh.
+
+    Each verdict is "confirmed", "unresolved" or "broken": that no habit keeps a `fair` share, that each of the game's
+    `limits` holds, and all of those together.
+    """
+
+    vary: Values
+    landmark: str
+    seed: int | None = None
+    games: int
+    unfinished: float
+    fair: float
+    habit: str
+    wins: Estimate
+    habits: dict[str, Estimate]
+    figures: dict[str, Estimate]
+    verdict: str
+    habit_verdict: str
+    limits: dict[str, str]
+
+    @property
+    def passes(self) -> bool:
+        return self.verdict == "confirmed"
+
+
+class Worth(Record):
+    what: str
+    gift: str
+    gain: Estimate
+
+
+class Worths(Record):
+    vary: Values
+    values: list[Worth]
+
+
+class Contest(Record):
+    """The settings under one ruling, from best to worst, and some of them again on `fresh` deals."""
+
+    ruling: Values
+    reference: Values
+    best: Values
+    tied: list[Values]
+    ranking: list[Standing]
+    fresh: list[Standing]
+    worths: list[Worths]
+
+
+class Confirmation(Record):
+    """The first ruling's finalists and reference, with bots trained for each alone."""
+
+    effort: float
+    best: Values
+    tied: list[Values]
+    runs: list[Standing]
+
+
+class BestReply(Record):
+    """What a bot trained against the table's wins. `vary` is empty for the default rules."""
+
+    vary: Values
+    wins: Estimate
+    fair: float
+
+
+class Ranking(Record):
+    by: list[str]
+    agent: str
+    adapts: bool
+    ceilings: dict[str, float]
+    floors: dict[str, float]
+    words: dict[str, str]
+    assumed: list[str]
+    status: Status
+    contests: list[Contest]
+    confirmation: Confirmation | None
+    replies: list[BestReply]
+
+
 class Sweep(Record):
     game: str
     measure: str
@@ -128,3 +209,4 @@ class Sweep(Record):
     reference: Reference
     adapted: Adapted | None = None
     assumed: Assumed | None = None
+    ranked: Ranking | None = None

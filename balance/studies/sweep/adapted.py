@@ -82,7 +82,7 @@ class AdaptedSweep:
         lab.progress.expect(3 * sum(fits.fit_games for fits in fitted.values()))
         replies = together(lab, [reply_gain(lab, fits) for fits in fitted.values()])
         runs = {number: self._run(number, fitted[number], reply) for number, reply in zip(fitted, replies, strict=True)}
-        for name, action in self.declared.habits.items():
+        for name, action in self.declared.forced_habits.items():
             gains = together(lab, [habit_gain(lab, fits, action) for fits in self.full.values()])
             for number, gained in zip(self.full, gains, strict=True):
                 runs[number].habits[name] = gained

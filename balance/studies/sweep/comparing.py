@@ -79,7 +79,6 @@ def repeated(lab: Lab, grid: Space, sweep: Sweep, figure: Figure, sets: list[Poi
     ]
     points = [sweep.reference.vary, *(row.vary for row in rows)]
     lab.progress.stage("other assumed values")
-    lab.progress.expect(0 if setting.precision else len(sets) * len(points) * setting.usual_games)
     for number, changes in enumerate(sets):
         moved_grid, seed = _under(grid, setting.rules.changed(changes)), setting.fresh_seed(f"assumed {number}")
         played = play_for(lab, figure, (moved_grid.job(point, seed) for point in points), setting.usual_games)

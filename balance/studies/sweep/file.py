@@ -18,6 +18,8 @@ class StudyFile(Settings):
     keep_games: bool | None = None
     assumed: bool | int | None = None
     adapt: bool | dict[str, Any] | None = None
+    rank: bool | str | list[str] | None = None
+    effort: float | None = None
 
 
 def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -29,4 +31,8 @@ def read_study(file: Path, given: Mapping[str, Any]) -> dict[str, Any]:
         stored |= {"games": None, "precision": None}
     if isinstance(study.adapt, dict) and chosen.get("adapt"):
         chosen["adapt"] = study.adapt | ({} if chosen["adapt"] is True else chosen["adapt"])
+    if chosen.get("adapt") and not chosen.get("rank"):
+        stored |= {"rank": None, "effort": None}
+    if chosen.get("rank") is True and study.rank:
+        del chosen["rank"]
     return stored | chosen | {"rules": [*study.rule_sources, *rule_sources(given)]}

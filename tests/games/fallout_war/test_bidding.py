@@ -194,3 +194,23 @@ def test_elimination_can_end_the_game(stage, bid, ending, share):
     p = stage([[MONUMENT]], eliminate_at_zero=True)
     p.play(bid, 10, 10, 10)
     assert (p.ending, p.shares, p.survivors[0]) == (ending, [share, 0, 0, 0], 10 - bid)
+
+
+@pytest.mark.parametrize(("gift", "cards"), [("pile_1", [6, 4, 4, 2]), ("pile_4_and_a_card", [3, 6, 4, 4])])
+def test_a_gift_of_a_pile_goes_ahead_of_the_bids_in_round_one(gift, cards):
+    rules = {"start_food": 0, "start_weapons": 0}
+    position, plain = (bl.Position("fallout-war", rules, gifts=gifts) for gifts in ({0: gift}, {}))
+    assert position.view(0).reserved.tolist() == [0] * 6
+    position.play(0, 3, 2, 1)
+    while position.state.waiting and position.decision == "pick":
+        position.play(position.legal[0])
+    assert position.state.hand[:4].sum(1).tolist() == cards
+    assert position.state.deck.tolist() == plain.state.deck.tolist()
+
+
+@pytest.mark.parametrize(
+    ("rules", "bid"),
+    [({}, 10), ({"eliminate_at_zero": True}, 9), ({"eliminate_at_zero": True, "bid_loss": "half"}, 10)],
+)
+def test_a_steady_bidder_never_puts_itself_out(stage, rules, bid):
+    assert stage(agents="steady-bidder(amount=200)", **rules).choice() == bid

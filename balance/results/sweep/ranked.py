@@ -1,0 +1,139 @@
+"""The finding of a ranked sweep, in the game's own words."""
+
+from collections.abc import Sequence
+
+from balance.report import number
+from balance.results.evidence import Evidence, Support
+from balance.results.figure import wording_of
+from balance.results.record import About, Values
+from balance.results.sweep.records import BestReply, Contest, Ranking, Standing
+from balance.text import listed, sentence_case, settings_text, spaced, value_text
+
+NAMED = 3
+TEST = "no simple habit keeps its fair share"
+
+
+def span(values: Sequence[float], percent: bool = True) -> str:
+    """One figure, or the range of several, to the precision that the luck of training leaves."""
+    ends = (f"{x:.0%}" if percent else number(round(x, 1)) for x in (min(values), max(values)))
+    return " to ".join(dict.fromkeys(ends))
+
+
+class Advice:
+    """Under the rules' own ruling it rests on the fresh trainings, if there were any."""
+
+    def __init__(self, ranking: Ranking, about: About) -> None:
+        self.ranking, self.about, self.confirmation = ranking, about, ranking.confirmation
+        self.own, *self.others = ranking.contests
+        self.limits = list({**ranking.ceilings, **ranking.floors})
+        self.evidence = Evidence([Support(run.unfinished, setting=self.label(run.vary)) for run in self.own.ranking])
+
+    def label(self, vary: Values) -> str:
+        """A list such as 5-4-4-3 speaks for itself, and any other value needs its rule's name."""
+        chosen = {name: vary[name] for name in self.ranking.by}
+        (value, *more) = chosen.values()
+        return value if isinstance(value, str) and "-" in value[1:] and not more else settings_text(chosen)
+
+    def best(self, contest: Contest) -> Values:
+        return self.confirmation.best if self.confirmation and contest is self.own else contest.best
+
+    def tied(self, contest: Contest) -> list[Values]:
+        return self.confirmation.tied if self.confirmation and contest is self.own else contest.tied
+
+    def runs(self, contest: Contest, vary: Values) -> list[Standing]:
+        """The best measurements of a setting: one for each fresh training, or else the one on fresh deals."""
+        trained = [run for run in self.confirmation.runs if run.vary == vary] if self.confirmation else []
+        return trained or [run for run in contest.fresh if run.vary == vary]
+
+    def passes(self, contest: Contest, vary: Values) -> bool:
+        return all(run.passes for run in self.runs(contest, vary))
+
+    def advised(self, contest: Contest) -> Values | None:
+        """The reference, if it passes and nothing is clearly better, or else the best, if that passes."""
+        if self.passes(contest, contest.reference) and contest.reference in (self.best(contest), *self.tied(contest)):
+            return contest.reference
+        return self.best(contest) if self.passes(contest, self.best(contest)) else None
+
+    def doing(self, name: str, values: Sequence[float]) -> str:
+        """What the bots do, as in "go all in on 20% of their bids"."""
+        amount = span(values, wording_of(name, self.about).unit != "number")
+        return self.ranking.words.get(name, f"bring {spaced(name)} to {{}}").replace("{}", amount)
+
+    def _play(self, runs: Sequence[Standing], names: Sequence[str], fair: bool) -> str:
+        doings = [self.doing(name, [run.figures[name].value for run in runs]) for name in names]
+        habits = list(dict.fromkeys(run.habit for run in runs))
+        habit = f"the best simple habit, {habits[0]}," if len(habits) == 1 else "the best simple habit"
+        wins = f"{habit} wins {span([run.wins.value for run in runs])} of games"
+        wins += f", where a fair share is {runs[0].fair:.0%}" * fair
+        return f"the bots {listed(doings)}, and {wins}" if doings else wins
+
+    def _story(self, contest: Contest) -> str:
+        """How the reference plays, and how the best does. A limit is named if either is in doubt of it."""
+        points = [contest.reference, *[self.best(contest)] * (self.best(contest) != contest.reference)]
+        runs = [self.runs(contest, vary) for vary in points]
+        names = [x for x in self.limits if any(run.limits[x] != "confirmed" for some in runs for run in some)]
+        text = f"With your {self.label(points[0])}, {self._play(runs[0], names, contest is self.own)}."
+        if len(points) > 1:
+            text += f" With {self.label(points[1])}, {self._play(runs[1], names, runs[1][0].fair != runs[0][0].fair)}."
+        return text
+
+    def _advice(self, contest: Contest) -> str:
+        best, reference = self.label(self.best(contest)), self.label(contest.reference)
+        if (advised := self.advised(contest)) is None:
+            return f"none of the {len(contest.ranking)} settings clearly passes, and {best} comes nearest."
+        if advised == contest.reference:
+            return f"keep {reference}."
+        return (
+            f"{reference} will do, and {best} is better." if self.passes(contest, contest.reference) else f"try {best}."
+        )
+
+    def _ties(self, contest: Contest) -> str:
+        tied = [self.label(vary) for vary in self.tied(contest) if vary != self.advised(contest)]
+        return f"{listed(tied, NAMED)} may be as good." if tied and self.advised(contest) else ""
+
+    def ruling_text(self, contest: Contest) -> str:
+        return settings_text(contest.ruling)
+
+    def _ruling(self, contest: Contest) -> str:
+        """What another ruling does to the advice."""
+        changed = {name: value for name, value in contest.ruling.items() if value != self.own.ruling[name]}
+        (name, value), *more = changed.items()
+        chosen = [self.label(x) if (x := self.advised(one)) else None for one in (self.own, contest)]
+        told = " ".join(filter(None, [self._advice(contest), self._story(contest), self._ties(contest)]))
+        if chosen[0] == chosen[1] and chosen[0]:
+            return f"The advice is the same with {settings_text(changed)}."
+        if more or name not in self.ranking.words or not isinstance(value, bool):
+            return f"With {settings_text(changed)}, {told}"
+        ours, other = ("not", "so") if value else ("so", "not")
+        taken = f"We assumed {ours}" if name in self.ranking.assumed and name not in self.about.changes else ""
+        taken = taken or f"These rules have {name}={value_text(not value)}"
+        return f"One ruling matters: {self.ranking.words[name]} {taken}. If {other}, {told}"
+
+    def reply_text(self, reply: BestReply) -> str:
+        where = f"with {self.label(reply.vary)}" if reply.vary else "under the printed rules"
+        return f"wins {reply.wins.value:.0%} of games {where}"
+
+    def _trust(self) -> str:
+        ranking = self.ranking
+        if not ranking.adapts:
+            return f"This ranking is provisional: {ranking.agent} doesn't adapt to the rules. Leave out --agents."
+        if not self.confirmation:
+            beaten = "".join(f", and a player trained to beat it {self.reply_text(x)}" for x in ranking.replies)
+            return f"This ranking is provisional: it rests on one bot{beaten}. Add --effort 1 to check it with others."
+        seeds = len({run.seed for run in self.confirmation.runs})
+        first = self.label(self.own.best)
+        text = {
+            "confirmed": f"Bots trained afresh from {seeds} seeds all confirm it, and the figures are theirs.",
+            "overturned": f"This is by bots trained afresh from {seeds} seeds. They overturn what the one bot that ranked "
+            f"every setting, and put {first} first, had found.",
+        }.get(ranking.status, f"This is still provisional: bots trained from {seeds} seeds disagree. Raise --effort.")
+        return text + f" What is said of {listed([*map(self.ruling_text, self.others)], NAMED)} is provisional." * bool(
+            self.others
+        )
+
+    def finding(self) -> str:
+        own = self.own
+        opening = self._advice(own)
+        opening = opening if opening.startswith(self.label(own.reference)) else sentence_case(opening)
+        parts = [opening, self._story(own), self._ties(own), *map(self._ruling, self.others[:NAMED]), self._trust()]
+        return " ".join(filter(None, parts))

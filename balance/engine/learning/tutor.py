@@ -4,6 +4,7 @@ import json
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -25,7 +26,7 @@ from balance.engine.sides import SideFinder
 from balance.errors import BadInput
 
 SHIPPED = "learned.bot"  # in a game's own folder
-ABOUT_SHIPPED = "learned.json"  # beside it, if it was trained under several rule sets or has been measured
+MORE_SHIPPED = "learned.*.bot"  # for rules that the first doesn't know
 
 
 class Listener(Protocol):
@@ -84,38 +85,39 @@ def with_networks(job: Job, taught: Callable[[Layer], Layer]) -> Job:
     return with_bots(job, cache(changed)) if needed else job
 
 
-def _home(game: Game) -> Path:
-    return Path(getattr(sys.modules.get(game.module), "__file__", None) or "")
-
-
 @cache
-def _shipped(game: Game) -> Network | None:
-    """A game that is a package may bring a bot along. One that was made for another version of it is passed over."""
-    home = _home(game)
-    try:
-        network = read_bot(home.with_name(SHIPPED), game) if not game.source.endswith(".py") and home.name else None
-    except BadInput:
-        return None
-    return network if network and network.subject.version == str(game.version) else None
+def _shipped(game: Game) -> dict[Network, Mapping[str, Any]]:
+    """The bots that a game which is a package brings along, with what the JSON file beside each says of it.
+
+    One that was made for another version of the game is passed over.
+    """
+    home, found = Path(getattr(sys.modules.get(game.module), "__file__", None) or ""), {}
+    is_package = home.name and not game.source.endswith(".py")
+    for file in [home.with_name(SHIPPED), *sorted(home.parent.glob(MORE_SHIPPED))] if is_package else ():
+        with suppress(BadInput):
+            network, beside = read_bot(file, game), file.with_suffix(".json")
+            about = json.loads(beside.read_text(encoding="utf-8")) if beside.is_file() else {}
+            if network.subject.version == str(game.version) and about.get("digest", network.digest) == network.digest:
+                found[network] = about
+    return found
 
 
-@cache
 def about_shipped(game: Game, network: Network) -> Mapping[str, Any]:
-    """What is known of a network that is the game's shipped bot: the `rules` that it met, and its `best_reply`."""
-    if _shipped(game) is None or not (file := _home(game).with_name(ABOUT_SHIPPED)).is_file():
-        return {}
-    about: dict[str, Any] = json.loads(file.read_text(encoding="utf-8"))
-    return about if about["digest"] == network.digest else {}
+    """What is known of a shipped bot, if anything: the `rules` that it met, and what a `best_reply` to it wins."""
+    return _shipped(game).get(network, {})
+
+
+def _shipped_for(jobs: Sequence[Job]) -> Network | None:
+    return next((one for one in _shipped(jobs[0].game) if all(_covers(one, job) for job in jobs)), None)
 
 
 def is_shipped(rules: RuleSet) -> bool:
     """Whether plain `learned` needs no training under these rules."""
-    network = _shipped(rules.game)
-    return network is not None and _covers(network, Job(rules, [Player(PUPIL)]))
+    return _shipped_for([Job(rules, [Player(PUPIL)])]) is not None
 
 
 def _covers(network: Network, job: Job) -> bool:
-    """Each rule may be within what a network has met while their combination is far from any, so a list comes first."""
+    """Each rule may be within what a network has met while their combination is far from any, so its list counts."""
     met = about_shipped(job.game, network).get("rules")
     is_known = not network.strange_rules(job.rules) and (met is None or job.rules.changes in met)
     return network.shape.seats == job.rules.players and is_plain(job) and is_known
@@ -212,8 +214,8 @@ class Tutor:
         if (table := (job.game, job.rules.players, layer)) in self._shared:
             return self._shared[table]
         wanted = self._like(job)
-        network = _shipped(job.game) if not {"seed", "effort"} & dict(layer.changes).keys() else None
-        if network is None or not all(_covers(network, one) for one in wanted):
+        network = _shipped_for(wanted) if not {"seed", "effort"} & dict(layer.changes).keys() else None
+        if network is None:
             network = self.train(course_for(layer, wanted)).network
         layer = replace(layer, network=network)
         if self._unread is not None:

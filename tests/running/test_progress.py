@@ -65,7 +65,8 @@ def test_compiling_more_of_the_same_thing_doesnt_count_as_play(clock, capsys):
     bar.expect(1000)
     for _ in range(3):
         bar.compiling("an agent")
-        for clock.now in range(clock.now + 20, clock.now + 28):
+        start = clock.now + 20
+        for clock.now in range(start, start + 8):
             bar.advance(10)
     assert set(re.findall(r"([\d.]+) games/s", capsys.readouterr().err)) == {"10.00"}
 

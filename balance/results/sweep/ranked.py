@@ -10,7 +10,6 @@ from balance.results.sweep.records import BestReply, Contest, Ranking, Standing
 from balance.text import listed, sentence_case, settings_text, spaced, value_text
 
 NAMED = 3
-TEST = "no simple habit keeps its fair share"
 
 
 def span(values: Sequence[float], percent: bool = True) -> str:
@@ -77,19 +76,30 @@ class Advice:
             text += f" With {self.label(points[1])}, {self._play(runs[1], names, runs[1][0].fair != runs[0][0].fair)}."
         return text
 
+    def _doubt(self, runs: Sequence[Standing]) -> str:
+        """Why a setting doesn't clearly pass."""
+        if habits := {run.habit_verdict for run in runs} - {"confirmed"}:
+            return f"a simple habit {'still pays' if 'broken' in habits else 'may still keep its fair share'} there"
+        names = [spaced(x) for x in self.limits if any(run.limits[x] != "confirmed" for run in runs)]
+        return f"it isn't clearly within the limit on {listed(names)}"
+
     def _advice(self, contest: Contest) -> str:
-        best, reference = self.label(self.best(contest)), self.label(contest.reference)
-        if (advised := self.advised(contest)) is None:
-            return f"none of the {len(contest.ranking)} settings clearly passes, and {best} comes nearest."
-        if advised == contest.reference:
+        points = self.best(contest), contest.reference
+        best, reference = map(self.label, points)
+        if (advised := self.advised(contest)) == contest.reference:
             return f"keep {reference}."
-        return (
-            f"{reference} will do, and {best} is better." if self.passes(contest, contest.reference) else f"try {best}."
-        )
+        if advised:
+            return f"{reference} will do, and {best} is better." if self.passes(contest, points[1]) else f"try {best}."
+        doubt = self._doubt(self.runs(contest, points[0]))
+        new, old = ({run.verdict for run in self.runs(contest, vary)} for vary in points)
+        if old == {"broken"} and "broken" not in new:
+            return f"try {best}, though {doubt}."
+        return f"none of the {len(contest.ranking)} settings clearly passes: {best} comes nearest, but {doubt}."
 
     def _ties(self, contest: Contest) -> str:
-        tied = [self.label(vary) for vary in self.tied(contest) if vary != self.advised(contest)]
-        return f"{listed(tied, NAMED)} may be as good." if tied and self.advised(contest) else ""
+        named = self.advised(contest) or self.best(contest)
+        tied = [self.label(vary) for vary in (self.best(contest), *self.tied(contest)) if vary != named]
+        return f"{listed(tied, NAMED)} may be as good." if tied else ""
 
     def ruling_text(self, contest: Contest) -> str:
         return settings_text(contest.ruling)
@@ -122,14 +132,13 @@ class Advice:
             return f"This ranking is provisional: it rests on one bot{beaten}. Add --effort 1 to check it with others."
         seeds = len({run.seed for run in self.confirmation.runs})
         first = self.label(self.own.best)
-        text = {
+        texts = {
             "confirmed": f"Bots trained afresh from {seeds} seeds all confirm it, and the figures are theirs.",
-            "overturned": f"This is by bots trained afresh from {seeds} seeds. They overturn what the one bot that ranked "
-            f"every setting, and put {first} first, had found.",
-        }.get(ranking.status, f"This is still provisional: bots trained from {seeds} seeds disagree. Raise --effort.")
-        return text + f" What is said of {listed([*map(self.ruling_text, self.others)], NAMED)} is provisional." * bool(
-            self.others
-        )
+            "overturned": f"Bots trained afresh from {seeds} seeds overturned the first ranking, which {first} led.",
+            "unsettled": f"This is still provisional: bots trained from {seeds} seeds disagree. Raise --effort.",
+        }
+        others = listed([self.ruling_text(contest) for contest in self.others], NAMED)
+        return texts[ranking.status] + f" What is said of {others} is provisional." * bool(others)
 
     def finding(self) -> str:
         own = self.own

@@ -7,7 +7,7 @@ from balance.report import Block, Cell, Code, Column, HeatMap, Intervals, Page, 
 from balance.results.figure import Figure, wording_of
 from balance.results.sections import ASSOCIATION, INTERVALS, Heading, study_page, table
 from balance.results.sweep.outline import DETAILED
-from balance.results.sweep.ranked import TEST, Advice, span
+from balance.results.sweep.ranked import Advice, span
 from balance.results.sweep.records import Contest, Standing
 from balance.text import listed, sentence_case, spaced, value_text
 
@@ -18,7 +18,7 @@ def page(a: Advice, varied: Sequence[str]) -> Page:
     own = [_summary(a), _charts(a), _worths(a), _habits(a), _trainings(a), *_rankings(a), _trust(a)]
     subject = f"which {listed([spaced(name) for name in a.ranking.by])} to choose"
     whole = study_page(a.about, subject, a.evidence, a.finding, own, varied=varied)
-    notes = [Text(note) for note in whole.notes if not (a.confirmation or "training seed" in note)]
+    notes = [Text(note) for note in a.evidence.notes]
     first, *rest = whole.sections
     last = Section("To reproduce this", "", [Code(whole.command), *notes], brief=False)
     return replace(whole, sections=[first, *(replace(x, brief=False) for x in rest), last], notes=[], command="")
@@ -85,7 +85,9 @@ def _rounded(cell: Cell, column: Column) -> Cell:
 def _test(a: Advice) -> str:
     limits = [f"{a.doing(name, [x])} at most" for name, x in a.ranking.ceilings.items()]
     limits += [f"{a.doing(name, [x])} at least" for name, x in a.ranking.floors.items()]
-    return f"A setting passes if {TEST}" + f", and the bots {listed(limits)}" * bool(limits) + "."
+    return "A setting passes if no simple habit keeps its fair share" + f", and the bots {listed(limits)}" * bool(
+        limits
+    )
 
 
 def _charts(a: Advice) -> Section:
@@ -107,7 +109,7 @@ def _charts(a: Advice) -> Section:
     chart = Intervals("rank", "What the best simple habit wins", labels, series, x_label="win rate", highlight=stressed)
     fair = {run.fair for run in order}
     blocks.append(chart.with_reference(fair.pop() if len(fair) == 1 else None, "fair share"))
-    text = f"{_test(a)} Of those that do, the best is where the best habit wins least. The others follow by how far they miss."
+    text = f"{_test(a)}. The best of those is where the best habit wins least. The rest follow by how far they miss."
     return Section("Every setting, from best to worst", text, blocks)
 
 
@@ -165,7 +167,7 @@ def _trust(a: Advice) -> Section:
     ranking, run = a.ranking, a.own.ranking[0]
     replies = [f"{a.reply_text(x)}, where a fair share is {x.fair:.0%}" for x in ranking.replies]
     beaten = f"A bot that was trained to beat it, over every decision, {listed(replies)}. The further that is above a "
-    beaten += "fair share, the more a better table may play otherwise."
+    beaten += "fair share, the more a better table may play otherwise. A longer training might win more."
     lines = [
         f"One bot, {ranking.agent}, played every setting. "
         + (beaten if replies else "How much a better player would gain against it wasn't measured."),
@@ -176,6 +178,6 @@ def _trust(a: Advice) -> Section:
     ]
     for name in (name for name in run.figures if Figure.parse(name, a.about.meanings).is_association):
         lines.append(
-            f"{sentence_case(spaced(name))} is {wording_of(name, a.about).what}. It has no part in the ranking. {ASSOCIATION}"
+            f"{spaced(name)} is {wording_of(name, a.about).what}, and has no part in the ranking. {ASSOCIATION}"
         )
     return Section("How far to trust this", "", [Text(line) for line in lines])

@@ -141,9 +141,13 @@ def test_fresh_trainings_confirm_a_true_ranking():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("spoiled", "status", "opening"),
-    [({4}, "overturned", "Try chests=2."), ({2, 4}, "unsettled", "None of the 3 settings clearly passes")],
+    [
+        ({4}, "overturned", "Try chests=2."),
+        ({2, 4}, "unsettled", "None of the 3 settings clearly passes"),
+        ({4}, "outplayed", "Try chests=4."),
+    ],
 )
-def test_one_seed_that_disagrees_changes_the_advice(monkeypatch, spoiled, status, opening):
+def test_one_seed_that_disagrees_changes_the_advice_unless_it_is_weak(monkeypatch, spoiled, status, opening):
     """At some settings the second seed's bot plays at random, so that any habit keeps its share."""
 
     def trained(lab, pupils):
@@ -157,6 +161,8 @@ def test_one_seed_that_disagrees_changes_the_advice(monkeypatch, spoiled, status
         ]
 
     monkeypatch.setattr(ranked, "trained_alone", trained)
+    if status != "outplayed":
+        monkeypatch.setattr(ranked, "OUTPLAYED", 0)
     result = rank({"chests": "1,2,4"}, agents="learned(effort=0.01)", effort=0.01, games=500)
     assert result.data["ranked"]["status"] == status
     assert result.finding.startswith(opening)

@@ -19,10 +19,11 @@ def span(values: Sequence[float], percent: bool = True) -> str:
 
 
 class Advice:
-    """Under the rules' own ruling it rests on the fresh trainings, if there were any."""
+    """Under the rules' own ruling it rests on the fresh trainings, if there were any and they weren't outplayed."""
 
     def __init__(self, ranking: Ranking, about: About) -> None:
-        self.ranking, self.about, self.confirmation = ranking, about, ranking.confirmation
+        self.ranking, self.about = ranking, about
+        self.confirmation = None if ranking.status == "outplayed" else ranking.confirmation
         self.own, *self.others = ranking.contests
         self.limits = list({**ranking.ceilings, **ranking.floors})
         self.evidence = Evidence([Support(run.unfinished, setting=self.label(run.vary)) for run in self.own.ranking])
@@ -127,6 +128,12 @@ class Advice:
         ranking = self.ranking
         if not ranking.adapts:
             return f"This ranking is provisional: {ranking.agent} doesn't adapt to the rules. Leave out --agents."
+        if ranking.confirmation and not self.confirmation:
+            least = min(run.among_first.value for run in ranking.confirmation.runs if run.among_first)
+            return (
+                "This is still provisional: bots trained afresh don't confirm it, but they are the weaker, winning as "
+                f"little as {least:.0%} of games against the first. Raise --effort."
+            )
         if not self.confirmation:
             beaten = "".join(f", and a player trained to beat it {self.reply_text(x)}" for x in ranking.replies)
             return f"This ranking is provisional: it rests on one bot{beaten}. Add --effort 1 to check it with others."

@@ -148,11 +148,15 @@ def _habits(a: Advice) -> Section:
 
 
 def _trainings(a: Advice) -> Section | None:
-    if not a.confirmation:
+    if not (confirmation := a.ranking.confirmation):
         return None
-    runs = a.confirmation.runs
-    text = f"Each row has its own bot, which was trained for that setting alone at effort {a.confirmation.effort:g}."
-    return Section("With bots trained afresh", text, [_table(a, [(a.own, run) for run in runs], list(runs[0].figures))])
+    runs = confirmation.runs
+    rows = [(_name(a, a.own, run), str(run.seed), run.among_first) for run in runs]
+    strength = table([listed(a.ranking.by), "seed", ("wins among the first bot", "percent")], rows)
+    text = f"Each row has its own bot, which was trained for that setting alone at effort {confirmation.effort:g}."
+    return Section(
+        "With bots trained afresh", text, [_table(a, [(a.own, run) for run in runs], list(runs[0].figures)), strength]
+    )
 
 
 def _rankings(a: Advice) -> Iterator[Section]:

@@ -7,7 +7,7 @@ from balance.results.record import Record, Stored, Values
 from balance.stats import Estimate
 
 Survival = Literal["holds", "flips", "unresolved", "untested"]
-Status = Literal["provisional", "confirmed", "overturned", "unsettled"]
+Status = Literal["provisional", "confirmed", "overturned", "unsettled", "outplayed"]
 
 
 class Difference(Figures):
@@ -130,6 +130,7 @@ class Standing(Record):
     vary: Values
     landmark: str
     seed: int | None = None
+    among_first: Estimate | None = None  # what that bot wins at a table of the one that ranked every setting
     games: int
     unfinished: float
     fair: float

@@ -23,6 +23,7 @@ from balance.text import settings_text
 FINALISTS = 3
 FRESH, GIFTED = 4, 3  # how many times a point's games are played on fresh deals, and with each gift
 REFERENCE = 0  # its place among a ruling's settings
+OUTPLAYED = 0.8  # a fresh bot that surely wins less than this much of a fair share against the first can't overrule it
 LEAST = Goal("minimise")
 
 
@@ -140,6 +141,9 @@ class RankedSweep:
             own.standing(place, trial, level).changed(seed=layer.values["seed"])
             for (place, layer), trial in zip(pairs, trials, strict=True)
         ]
+        rivals = [with_one(own.table(n, "rivals"), x.players[0]) for (n, _), x in zip(pairs, tables, strict=True)]
+        for run, totals in zip(runs, self.lab.play(rivals, own.games), strict=True):
+            run.among_first = scaled_edge(totals).share.estimate()
         passed = [place for place in places if options[place].verdict(level) == "confirmed"]
         beaten = [a for a in passed if any(LEAST.compare(options[b], options[a], level) > 0 for b in passed)]
         best, *tied = [own.points[place] for place in passed if place not in beaten] or [found.best]
@@ -172,8 +176,10 @@ class RankedSweep:
         if settings.effort is not None:
             self.lab.progress.trainings_ahead = 1
             confirmation = self._confirmation(found[0])
-            replies.append(self._fresh_reply(confirmation.best, settings.effort))
-        found[0].worths = self.own.worths((confirmation or found[0]).best)
+        status = _status(found[0], confirmation)
+        best = confirmation.best if confirmation and status != "outplayed" else found[0].best
+        replies += [self._fresh_reply(best, confirmation.effort)] if confirmation else []
+        found[0].worths = self.own.worths(best)
         return records.Ranking(
             by=settings.by,
             agent=settings.grid.bots[0].name,
@@ -182,7 +188,7 @@ class RankedSweep:
             floors=dict(game.adapt.floors),
             words=dict(game.adapt.words),
             assumed=[name for name in settings.rulings[0] if settings.grid.find(name)[0].source == "assumed"],
-            status=_status(found[0], confirmation),
+            status=status,
             contests=found,
             confirmation=confirmation,
             replies=replies,
@@ -198,7 +204,9 @@ def _status(found: records.Contest, confirmation: records.Confirmation | None) -
         return {run.passes for run in runs if run.vary == point}
 
     runs, best = confirmation.runs, confirmation.best
-    if any(len(passes(runs, point)) > 1 for point in (best, found.reference)):
-        return "unsettled"
-    agree = all(passes(runs, point) == passes(found.fresh, point) for point in (best, found.reference))
-    return "confirmed" if agree and best == found.best else "overturned"
+    if best == found.best and all(passes(runs, x) == passes(found.fresh, x) for x in (best, found.reference)):
+        return "confirmed"
+    telling = [run for run in runs if run.vary in (best, found.best, found.reference)]
+    if any(run.among_first and run.among_first.high < OUTPLAYED * run.fair for run in telling):
+        return "outplayed"
+    return "unsettled" if any(len(passes(runs, x)) > 1 for x in (best, found.reference)) else "overturned"

@@ -68,11 +68,15 @@ class Advice:
         return f"the bots {listed(doings)}, and {wins}" if doings else wins
 
     def _story(self, contest: Contest) -> str:
-        """How the reference plays, and how the best does. A limit is named if either is in doubt of it."""
+        """How the reference plays, and how the best does. A limit is named where it is in doubt, or was missed."""
         points = [contest.reference, *[self.best(contest)] * (self.best(contest) != contest.reference)]
         runs = [self.runs(contest, vary) for vary in points]
         names = [x for x in self.limits if any(run.limits[x] != "confirmed" for some in runs for run in some)]
-        text = f"With your {self.label(points[0])}, {self._play(runs[0], names, contest is self.own)}."
+        missed = [
+            x for x in self.limits if any(r.limits[x] == "broken" for r in self.runs(self.own, self.own.reference))
+        ]
+        first = list(dict.fromkeys([*missed, *names]))
+        text = f"With your {self.label(points[0])}, {self._play(runs[0], first, contest is self.own)}."
         if len(points) > 1:
             text += f" With {self.label(points[1])}, {self._play(runs[1], names, runs[1][0].fair != runs[0][0].fair)}."
         return text

@@ -55,7 +55,7 @@ game = bl.Game(
         },
         words={
             "maximum_bids": "go all in on {} of their bids",
-            "mean_bid": "bid {} survivors on average",
+            "mean_bid": "make an average bid of {}",
             "eliminate_at_zero": "is a player at zero survivors out?",
         },
     ),

@@ -59,7 +59,7 @@ def _table(a: Advice, rows: Sequence[tuple[Contest, Standing]], figures: Sequenc
         ]
         for contest, run in rows
     ]
-    stressed = [place for place, (contest, run) in enumerate(rows) if run.vary == a.advised(contest)]
+    stressed = [place for place, (contest, run) in enumerate(rows) if run.vary == a.best(contest)]
     return table([*headings, ("it wins", "percent"), "verdict"], cells, highlight=stressed)
 
 

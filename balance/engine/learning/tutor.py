@@ -1,12 +1,14 @@
 """Finding the network for each `learned` in a job: shipped with the game, kept in the cache, or trained now."""
 
+import json
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from balance.engine.agent import Bot, Layer
 from balance.engine.game import Game
@@ -24,6 +26,7 @@ from balance.engine.sides import SideFinder
 from balance.errors import BadInput
 
 SHIPPED = "learned.bot"  # in a game's own folder
+MORE_SHIPPED = "learned.*.bot"  # for rules that the first doesn't know
 
 
 class Listener(Protocol):
@@ -83,24 +86,41 @@ def with_networks(job: Job, taught: Callable[[Layer], Layer]) -> Job:
 
 
 @cache
-def _shipped(game: Game) -> Network | None:
-    """A game that is a package may bring a bot along. One that was made for another version of it is passed over."""
-    home = Path(getattr(sys.modules.get(game.module), "__file__", None) or "")
-    try:
-        network = read_bot(home.with_name(SHIPPED), game) if not game.source.endswith(".py") and home.name else None
-    except BadInput:
-        return None
-    return network if network and network.subject.version == str(game.version) else None
+def _shipped(game: Game) -> dict[Network, Mapping[str, Any]]:
+    """The bots that a game which is a package brings along, with what the JSON file beside each says of it.
+
+    One that was made for another version of the game is passed over.
+    """
+    home, found = Path(getattr(sys.modules.get(game.module), "__file__", None) or ""), {}
+    is_package = home.name and not game.source.endswith(".py")
+    for file in [home.with_name(SHIPPED), *sorted(home.parent.glob(MORE_SHIPPED))] if is_package else ():
+        with suppress(BadInput):
+            network, beside = read_bot(file, game), file.with_suffix(".json")
+            about = json.loads(beside.read_text(encoding="utf-8")) if beside.is_file() else {}
+            if network.subject.version == str(game.version) and about.get("digest", network.digest) == network.digest:
+                found[network] = about
+    return found
+
+
+def about_shipped(game: Game, network: Network) -> Mapping[str, Any]:
+    """What is known of a shipped bot, if anything: the `rules` that it met, and what a `best_reply` to it wins."""
+    return _shipped(game).get(network, {})
+
+
+def _shipped_for(jobs: Sequence[Job]) -> Network | None:
+    return next((one for one in _shipped(jobs[0].game) if all(_covers(one, job) for job in jobs)), None)
 
 
 def is_shipped(rules: RuleSet) -> bool:
     """Whether plain `learned` needs no training under these rules."""
-    network = _shipped(rules.game)
-    return network is not None and _covers(network, Job(rules, [Player(PUPIL)]))
+    return _shipped_for([Job(rules, [Player(PUPIL)])]) is not None
 
 
 def _covers(network: Network, job: Job) -> bool:
-    return network.shape.seats == job.rules.players and is_plain(job) and not network.strange_rules(job.rules)
+    """Each rule may be within what a network has met while their combination is far from any, so its list counts."""
+    met = about_shipped(job.game, network).get("rules")
+    is_known = not network.strange_rules(job.rules) and (met is None or job.rules.changes in met)
+    return network.shape.seats == job.rules.players and is_plain(job) and is_known
 
 
 @dataclass
@@ -138,20 +158,21 @@ class Tutor:
         if self.elsewhere and missing:
             for key, training in self.elsewhere(missing):
                 self._keep(key, training)
-        for key, course in missing.items():
+        for place, (key, course) in enumerate(missing.items()):
             if not self._known(key):
-                self._keep(key, self._train_here(key, course))
+                self._keep(key, self._train_here(key, course, place, len(missing)))
         return [self._trained[key] for key in keys]
 
     def _ready(self, course: Course) -> Course:
         together = self.side_finder.together(course.jobs[0])
         return replace(course, jobs=[replace(self.schooled(job), together=together) for job in course.jobs])
 
-    def _train_here(self, key: str, course: Course) -> Training:
+    def _train_here(self, key: str, course: Course, place: int, count: int) -> Training:
+        """The listener hears the share of all `count` trainings, so that the time left is for them all."""
         from balance.engine.learning.training import Trainer  # SciPy is slow to import
 
         trainer = Trainer(course, key, self.linker, self.threads, self.move_timeout)
-        return trainer.train(lambda share: self.listener.training(course.title, share))
+        return trainer.train(lambda share: self.listener.training(course.title, (place + share) / count))
 
     def _known(self, key: str) -> bool:
         if key not in self._trained and (stored := store.read(key)):
@@ -193,8 +214,8 @@ class Tutor:
         if (table := (job.game, job.rules.players, layer)) in self._shared:
             return self._shared[table]
         wanted = self._like(job)
-        network = _shipped(job.game) if not {"seed", "effort"} & dict(layer.changes).keys() else None
-        if network is None or not all(_covers(network, one) for one in wanted):
+        network = _shipped_for(wanted) if not {"seed", "effort"} & dict(layer.changes).keys() else None
+        if network is None:
             network = self.train(course_for(layer, wanted)).network
         layer = replace(layer, network=network)
         if self._unread is not None:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, TypeVar
 
-from balance.analysis.readings import AGENT_GAP, UNDEFINED, Reading, read, shared_level
+from balance.analysis.readings import AGENT_GAP, UNDEFINED, Across, Reading, read, shared_level
 from balance.engine.totals import Totals
 from balance.results.evidence import VOID, Seated, Support
 from balance.results.figure import Figure
@@ -59,10 +59,29 @@ class Option:
 
 @dataclass(frozen=True)
 class Sample(Option):
-    """An option that was measured by one job's games."""
+    """An option that was measured by one job's games, or by those of several `members` with other bots."""
 
     totals: Totals = field(kw_only=True)
     support: Support = field(kw_only=True)
+    members: Sequence["Sample"] = field(default=(), kw_only=True)
+
+    @classmethod
+    def across(cls, members: Sequence["Sample"]) -> "Sample":
+        """It is as well supported as the worst of them, and its bots are weak only if all are."""
+        if len(members) == 1:
+            return members[0]
+        worst = max((x.support for x in members), key=lambda support: (bool(support.fault), support.unfinished))
+        support = worst._replace(weakness=min(x.support.weakness for x in members))
+        totals = sum((x.totals for x in members[1:]), members[0].totals)
+        reading = Across([x.reading for x in members])
+        return cls(reading, (), support.unfinished, totals=totals, support=support, members=members)
+
+    def member(self, number: int) -> "Sample":
+        """The figure and its limits as one of the bots measured them."""
+        limits = [
+            replace(x, reading=x.reading.members[number]) if isinstance(x.reading, Across) else x for x in self.limits
+        ]
+        return replace(self.members[number] if self.members else self, limits=limits)
 
     @classmethod
     def of(cls, totals: Totals, figure: Figure, limits: Sequence[Limit] = (), name: str = "") -> "Sample":

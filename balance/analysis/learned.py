@@ -39,22 +39,25 @@ class Finalist:
         return [self.job, self.base] if self.base else [self.job]
 
 
-def appraise(lab: Lab, finalists: Iterable[Finalist] = ()) -> Learning | None:
-    """The record of the networks that a study seated, if any. Call it last, with the likeliest finalists first."""
+def appraise(lab: Lab, finalists: Iterable[Finalist] = (), measure: bool = True) -> Learning | None:
+    """The record of the networks that a study seated, if any. Call it last, with the likeliest finalists first.
+
+    A study that has its own account of their strength doesn't `measure` it here.
+    """
     if not (seated := dict(lab.tutor.seated)):
         return None
     lab.progress.stage("checking the learned bots")
-    bots = [_trained_bot(lab, layer, rules) for layer, rules in seated.items()]
+    bots = [_trained_bot(lab, layer, rules, measure) for layer, rules in seated.items()]
     return Learning(bots=bots, cold=list(_cold_checks(lab, finalists)))
 
 
-def _trained_bot(lab: Lab, layer: Layer, rules: RuleSet) -> TrainedBot:
+def _trained_bot(lab: Lab, layer: Layer, rules: RuleSet, measure: bool) -> TrainedBot:
     assert layer.network
     bot = TrainedBot(agent=layer.spec, players=rules.players, file=file_name(layer.network))
     if not layer.title:
         bot.seed, bot.effort = layer.values["seed"], layer.values["effort"]
         bot.shared = lab.tutor.shares(Job(rules, [Player(Bot((layer,)))]))
-        bot.strength = strength(lab, Bot((layer,)), rules) if layer in lab.tutor.unaided else None
+        bot.strength = strength(lab, Bot((layer,)), rules) if measure and layer in lab.tutor.unaided else None
     return bot
 
 

@@ -146,6 +146,57 @@ class Edge(Reading):
         return Ratio("rate", (games - wins) / 2, games * (1 - 1 / self.seats), self.share.seed)
 
 
+@dataclass(frozen=True)
+class Across(Reading):
+    """One figure as each of several bots measured it, on deals of its own.
+
+    Its value is their mean. Its interval runs from the lowest of them to the highest, and beyond by the mean's
+    sampling error. Three trainings are too few to estimate a variance from, so this claims nothing about a fourth.
+    """
+
+    members: Sequence[Reading]
+
+    @property
+    def groups(self) -> int:
+        return min(member.groups for member in self.members)
+
+    @property
+    def _errors_cancel(self) -> bool:
+        """A spread's error is mostly bias, which no averaging shrinks."""
+        return not any(isinstance(member, Ratio) and member.kind == "spread" for member in self.members)
+
+    def estimate(self, level: float = 0.95) -> Estimate:
+        return spanning([member.estimate(level) for member in self.members], self._errors_cancel)
+
+    def gaps(self, other: Reading, level: float = 0.95) -> list[Estimate]:
+        """Each bot's figure less its own other one, or less the one that `other` has for all."""
+        theirs = other.members if isinstance(other, Across) else [other] * len(self.members)
+        return [own.minus(their, level) for own, their in zip(self.members, theirs, strict=True)]
+
+    def minus(self, other: Reading, level: float = 0.95) -> Estimate:
+        return spanning(self.gaps(other, level), self._errors_cancel and isinstance(other, Across))
+
+    def unbiased(self) -> float:
+        return sum(member.unbiased() for member in self.members) / len(self.members)
+
+
+def spanning(estimates: Sequence[Estimate], errors_cancel: bool = True) -> Estimate:
+    """The mean, with the interval of `Across`. Unless their errors cancel, it covers each one's whole interval."""
+    values, lows, highs = np.array(estimates, dtype=float).T
+    low, high = lows.min(), highs.max()
+    if errors_cancel:
+        low = np.maximum(low, values.min() - math.hypot(*(values - lows)) / len(values))
+        high = np.minimum(high, values.max() + math.hypot(*(highs - values)) / len(values))
+    return Estimate(float(values.mean()), float(low), float(high))
+
+
+def gaps_by_bot(a: Reading, b: Reading, level: float = 0.95) -> list[Estimate]:
+    """`a` less `b` for each bot, or once if neither was measured by several."""
+    if isinstance(a, Across):
+        return a.gaps(b, level)
+    return [a.minus(member, level) for member in (b.members if isinstance(b, Across) else [b])]
+
+
 def scaled_edge(totals: Totals) -> Edge:
     """The challenger's edge. A game that nobody wins is shared by all."""
     (wins, games), seats = totals.ratio(f"agent.{CHALLENGER}"), totals.job.rules.players

@@ -354,6 +354,7 @@ def tune(game: str, form: str, out: str | None, **options: Any) -> None:
 @click.option("--thorough", is_flag=True, help="Also test each verdict with stronger bots and other assumed figures.")
 @click.option("--questions", "file", metavar="FILE.toml", help="Your own questions, in place of the game's.")
 @click.option("--markdown", metavar="DIR", help="Also write the report there as GAME.md, with images.")
+@click.option("--saved-games", metavar="DIR", help="Keep played games there, so that rewording a question plays none.")
 @shared(but=("seating", "precision"))
 def ask(game: str, ids: tuple[str, ...], listing: bool, markdown: str | None, form: str, **options: Any) -> None:
     """The designers' own questions, with verdicts."""

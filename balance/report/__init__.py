@@ -7,4 +7,4 @@ from balance.report.as_markdown import markdown as markdown
 from balance.report.as_terminal import terminal as terminal
 from balance.report.charts import figure as figure
 from balance.report.document import *  # noqa: F403 - every part of a page is public
-from balance.report.wording import number as number, percent as percent, points as points
+from balance.report.wording import number as number, odds as odds, percent as percent, points as points

@@ -32,6 +32,22 @@ def number(value: Value, noun: str = "", *, interval: bool = True) -> str:
     return _phrase(value, unit, interval, f" {noun}" if noun else "")
 
 
+def odds(share: float, noun: str = "") -> str:
+    """A share as the simplest fraction that is near it, as in "4 in 5" or "4 bids in 5". `noun` is a plural."""
+    rare = min(share, 1 - share)
+    near = min(0.04, 0.2 * rare)
+    if rare <= 0:
+        top, bottom = round(100 * share), 100
+    elif rare < 0.18:
+        bottom = round(1 / rare) if rare > 0.08 else int(float(f"{1 / rare:.1g}"))
+        top = 1 if share < 0.5 else bottom - 1
+    else:
+        bottom = min((2, 3, 4, 5), key=lambda size: abs(round(share * size) / size - share))
+        bottom = bottom if abs(round(share * bottom) / bottom - share) <= near else 10
+        top = round(share * bottom)
+    return " ".join(filter(None, [f"{top:,}", noun.removesuffix("s") if top == 1 else noun, f"in {bottom:,}"]))
+
+
 def _phrase(value: Value, unit: Unit, interval: bool, noun: str = "") -> str:
     estimate = triple(value)
     if math.isnan(estimate.value):

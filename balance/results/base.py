@@ -111,13 +111,17 @@ class Result(Generic[R]):
         return [*super().__dir__(), *self.tables]
 
     @property
+    def _charts(self) -> dict[str, report.Chart]:
+        return self._page.charts
+
+    @property
     def plots(self) -> list[str]:
         """The names that `plot` takes."""
-        return list(self._page.charts)
+        return list(self._charts)
 
     def plot(self, name: str | None = None) -> "Figure":
         """One of the report's charts, by default the first, as a matplotlib figure."""
-        charts = self._page.charts
+        charts = self._charts
         name = name or next(iter(charts), "")
         if name not in charts:
             raise unknown("plot", name, charts)

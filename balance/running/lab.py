@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Se
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self, TypeVar
 from weakref import WeakSet
 
@@ -32,7 +33,7 @@ from balance.running.parts import Part, Parts, unsaved
 from balance.running.progress import Progress
 from balance.shell import command_line
 from balance.storage.claiming import claimed, discard
-from balance.storage.folder import CARD_SHEET, Folder
+from balance.storage.folder import CARD_SHEET, PARTS, Folder
 from balance.storage.manifest import FORMAT, Checksums, Manifest
 from balance.version import VERSION
 
@@ -68,6 +69,7 @@ class Lab:
         self._exits = ExitStack()
         self._playing: WeakSet[Generator[Part, None, None]] = WeakSet()
         self._parts: Parts | None = None
+        self._shelf: Parts | None = None
         self._basis: str | None = None
         self._remind_at: float | None = time.monotonic() + WORTH_KEEPING if setting.out and setting.progress else None
 
@@ -97,6 +99,12 @@ class Lab:
         for playing in list(self._playing):
             self._exits.callback(playing.close)
         self._exits.__exit__(*error)
+
+    def save_games_in(self, path: Path) -> None:
+        """Without `--out`, keep played games here, and play none that any earlier command has kept."""
+        own = path / source_digest("engine/**/*.py")
+        (own / PARTS).mkdir(parents=True, exist_ok=True)
+        self._shelf = self._exits.enter_context(closing(Parts(Folder(own), self.keys, self.progress)))
 
     def _hire(self, exits: ExitStack) -> Workers:
         setting = self.setting
@@ -188,7 +196,8 @@ class Lab:
                     ends.append((place, first + size >= len(deals)))
                     yield Batch(job, deals[first : first + size], keep is not None)
 
-        playing = self._parts.play(batches(), self.workers) if self._parts else unsaved(batches(), self.workers)
+        parts = self._parts or self._shelf
+        playing = parts.play(batches(), self.workers) if parts else unsaved(batches(), self.workers)
         self._playing.add(playing)
         so_far = None
         for part in playing:
@@ -197,8 +206,8 @@ class Lab:
             totals = replace(played.totals, sides=self.side_finder.sides(played.batch.job, played.totals))
             if keep and part.files is None:
                 part.files = keep(place, played._replace(totals=totals))
-            if self._parts:
-                self._parts.save(part)
+            if parts:
+                parts.save(part)
             so_far = totals if so_far is None else so_far + totals
             if is_last:
                 yield so_far

@@ -6,13 +6,24 @@ from balance.results.record import UNKNOWN, Record, Values
 from balance.stats import Estimate
 
 YES, NO, UNCLEAR, DEPENDS, BEST, NO_DATA = "yes", "no", "too close to call", "depends", "best", "no data"
-NOT_TESTED = "not tested"
+NOT_TESTED, THE_BOTS = "not tested", "the bots"
+FAULT, ADVICE = "fault", "advice"  # the marks that put an outcome on the first page
+CLAIMS = ("above", "below", "near")
 
 
 class Bar(Record):
     """A fixed number to compare with."""
 
     value: float
+
+
+class BotsCase(Record):
+    """A case as one of the panel measured it."""
+
+    bot: str
+    value: Estimate
+    difference: Estimate = UNKNOWN
+    verdict: str = ""
 
 
 class Case(Record):
@@ -27,6 +38,10 @@ class Case(Record):
     against: Estimate = UNKNOWN
     quick: bool = False
     within_limits: bool | None = None
+    limits: list[Estimate] = []
+    by_bot: list[BotsCase] = []
+    bots_fault: str = ""  # why its figure is no finding about the game
+    replay: str = ""
 
     @property
     def yardstick(self) -> Estimate | float:
@@ -59,8 +74,34 @@ class OverStanding(Record):
     helps: bool
 
 
+class Alone(Record):
+    """What one rule of a bundle does without the others. It has no figure if the rules don't allow that."""
+
+    rule: str
+    difference: Estimate = UNKNOWN
+
+
+class SideEffect(Wording):
+    before: Estimate
+    after: Estimate
+
+
+class Proposal(Record):
+    """A recommended change. `credit` is the one rule of several that does nearly all its work, if any does."""
+
+    case: str
+    difference: Estimate = UNKNOWN
+    alone: list[Alone]
+    credit: str
+    side_effects: list[SideEffect]
+    weak_field: str  # the bot that it was measured against, if that is a weak one
+
+
 class Outcome(Record):
-    """What the first part of a question found, which is also the question's answer."""
+    """What the first part of a question found, which is also the question's answer.
+
+    `summary` has the figures in full, and `text` is what the report says: the file's `own_words`, if it has any.
+    """
 
     verdict: str | None = None
     summary: str = ""
@@ -68,6 +109,13 @@ class Outcome(Record):
     best: str = ""
     tied: list[str] = []
     robustness: Robustness = Robustness()
+    outcome: str = ""
+    text: str = ""
+    own_words: bool = False
+    mark: str = ""
+    believed: str = ""
+    expected: str = ""
+    disagrees: bool = False
 
 
 class Found(Outcome, Wording):
@@ -96,6 +144,29 @@ class Found(Outcome, Wording):
     limits_hold: bool | None = None
     standing: str | None = None
     over_standing: OverStanding | None = None
+    id: str = ""
+    bots: list[str] = []  # those of the panel that played
+    by_bot: dict[str, str] = {}  # each one's own best, or its verdict on whether the cases are alike
+    proposals: list[Proposal] = []
+    doubt: str = ""  # why nothing here can be stated plainly
+    scope: str = ""  # how its bots differ from the rest of the report's
+    show: str = ""
+
+    @property
+    def lead_case(self) -> Case | None:
+        """The case that its sentence is about."""
+        if self.test not in CLAIMS:
+            name = self.best or (self.widest.high if self.widest else "")
+            return next((case for case in self.cases if case.case == name), next(iter(self.cases), None))
+        sign = {"above": 1, "below": -1}.get(self.test)
+        known = [case for case in self.cases if case.verdict != NO_DATA and not case.bots_fault]
+        if self.depends_on == THE_BOTS:
+            known = [case for case in known if case.verdict == DEPENDS]
+        return max(
+            known or self.cases,
+            key=lambda case: sign * case.difference.value if sign else abs(case.difference.value),
+            default=None,
+        )
 
     @property
     def value_unit(self) -> Unit:
@@ -120,8 +191,33 @@ class Thorough(Record):
     assumed_sets: int
 
 
+class Member(Record):
+    """One of the panel against the game's all-rounder: its `gain` alone among those, and one's gain among it."""
+
+    bot: str
+    players: int
+    result: Estimate
+    gain: Estimate
+    rival_result: Estimate
+    rival_gain: Estimate
+    weak: bool
+
+
+class PanelStrength(Wording):
+    """Who answered. `usual` is what one of a table of equals gets, and the reply is to `replied_to` in every seat."""
+
+    bots: list[str]
+    rival: str
+    usual: float
+    members: list[Member]
+    replied_to: str = ""
+    reply_result: Estimate = UNKNOWN
+    reply_gain: Estimate = UNKNOWN
+
+
 class Answers(Record):
     game: str
     seed: int
     thorough: Thorough | None
     answers: list[Answer]
+    panel: PanelStrength | None = None

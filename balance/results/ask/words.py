@@ -2,7 +2,20 @@
 
 import math
 
-from balance.results.ask.records import BEST, DEPENDS, NO, NO_DATA, NOT_TESTED, UNCLEAR, YES, Case, Found, WordedLimit
+from balance.results.ask.records import (
+    BEST,
+    CLAIMS,
+    DEPENDS,
+    NO,
+    NO_DATA,
+    NOT_TESTED,
+    THE_BOTS,
+    UNCLEAR,
+    YES,
+    Case,
+    Found,
+    WordedLimit,
+)
 from balance.results.figure import amount
 from balance.text import listed, sentence_case, settings_text
 
@@ -24,7 +37,7 @@ def _margin(part: Found) -> str:
     return f"{(part.margin or 0) * 100:g} point{'' if part.margin == 0.01 else 's'}"
 
 
-def _verdict(part: Found) -> str:
+def verdict_text(part: Found) -> str:
     """The verdict, with its margin where the figures beside it would otherwise seem to contradict it."""
     leaning = {"above": 1, "below": -1}.get(part.test) in [case.difference.sign for case in part.cases]
     if part.verdict == NO and leaning and part.margin:
@@ -34,18 +47,38 @@ def _verdict(part: Found) -> str:
     return sentence_case(str(part.verdict))
 
 
+def by_verdict(part: Found, most: int) -> str:
+    """As in "Yes for a and b. No for c"."""
+    openings = {verdict: sentence_case(verdict) for verdict in (YES, NO, UNCLEAR, NO_DATA)} | {
+        DEPENDS: "The bots differ"
+    }
+    groups = {words: [c.case for c in part.cases if c.verdict == verdict] for verdict, words in openings.items()}
+    return ". ".join(f"{words} for {listed(labels, most)}" for words, labels in groups.items() if labels)
+
+
+def by_bots(part: Found) -> str:
+    """How the panel is split, as in "yes with a and b, no with c"."""
+    case, views = part.lead_case, part.by_bot
+    if not views and case:
+        views = {one.bot: one.verdict for one in case.by_bot}
+    sides = {view: [bot for bot in views if views[bot] == view] for view in views.values()}
+    split = "; ".join(f"{view or 'none'} with {listed(bots)}" for view, bots in sides.items())
+    return f"for {case.case}, {split}" if case and part.test in CLAIMS and len(part.cases) > 1 else split
+
+
 def _claim(part: Found) -> str:
-    cases = part.cases
+    cases, case = part.cases, part.lead_case
+    assert case
+    if part.depends_on == THE_BOTS:
+        return f"It depends on the bots: {by_bots(part)}. Over all of them, {_compared(part, case)}."
     if len(cases) == 1:
-        return f"{_verdict(part)}. {sentence_case(_compared(part, cases[0]))}."
-    groups = {verdict: [c.case for c in cases if c.verdict == verdict] for verdict in (YES, NO, UNCLEAR, NO_DATA)}
-    split = ". ".join(f"{sentence_case(v)} for {listed(labels, MOST_NAMED)}" for v, labels in groups.items() if labels)
+        return f"{verdict_text(part)}. {sentence_case(_compared(part, cases[0]))}."
+    split = by_verdict(part, MOST_NAMED)
     opening = {DEPENDS: f"It depends on {part.depends_on}. {split}", UNCLEAR: f"Not settled. {split}"}
     every = "both" if len(cases) == 2 else f"all {len(cases)}"
-    lead = opening.get(str(part.verdict), f"{_verdict(part)}, in {every} cases")
-    sign, known = {"above": 1, "below": -1}.get(part.test), [case for case in cases if case.verdict != NO_DATA]
-    case = max(known or cases, key=lambda c: sign * c.difference.value if sign else abs(c.difference.value))
-    nearest = "Furthest apart is" if not sign else "Closest to a yes is" if part.verdict == NO else "Strongest is"
+    lead = opening.get(str(part.verdict), f"{verdict_text(part)}, in {every} cases")
+    nearest = "Closest to a yes is" if part.verdict == NO else "Strongest is"
+    nearest = "Furthest apart is" if part.test == "near" else nearest
     return f"{lead}. {nearest} {case.case}, where {_compared(part, case)}."
 
 
@@ -59,17 +92,21 @@ def _range(part: Found) -> str:
 
 
 def _alike(part: Found) -> str:
+    if part.depends_on == THE_BOTS:
+        return f"It depends on the bots: {by_bots(part)}. {_range(part)}"
     if not (widest := part.widest):
         return f"Too close to call. {_range(part)}"
     values = {case.case: amount(case.value, part.value_unit, interval=False) for case in part.cases}
     least, most = (f"{values[end]} for {end}" for end in (widest.low, widest.high))
     gap = amount(widest.difference, "gap" if part.difference_unit == "points" else "number")
-    return f"{_verdict(part)}. {sentence_case(part.what)} runs from {least} to {most}, a gap of {gap}."
+    return f"{verdict_text(part)}. {sentence_case(part.what)} runs from {least} to {most}, a gap of {gap}."
 
 
 def _best(part: Found) -> str:
+    if part.depends_on == THE_BOTS:
+        return f"It depends on the bots: {by_bots(part)}. {_range(part)}"
     if part.verdict != BEST:
-        return f"Too close to call: no option met the limits. {_range(part)}"
+        return f"Too close to call{': no option met the limits' * (not part.best)}. {_range(part)}"
     confirmed = amount(part.confirmed, part.value_unit)
     text = f"{sentence_case(str(part.want))} is {part.best}, where {part.what} is {confirmed} on fresh deals"
     if over := part.over_standing:

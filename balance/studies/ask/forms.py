@@ -13,8 +13,9 @@ from balance.engine.loading import load_game
 from balance.errors import BadInput
 from balance.inputs.setting import Setting
 from balance.inputs.toml_files import Agent, ByRule, GameName, Games, Settings, Strict
+from balance.results.ask.records import CLAIMS
 
-CLAIMS = ("above", "below", "near")
+ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,60}")
 
 
 class Trial(Settings):
@@ -29,6 +30,10 @@ class Trial(Settings):
     force: str | None = None
     adapt: bool = False
     games: Games | None = None
+    pin: bool | Literal["bot", "field"] = False
+    train: bool = True
+    as_gift: str | None = None
+    may_backfire: bool = False
 
     def over(self, *others: "Trial | None") -> "Trial":
         """This trial with the keys that each of the others gives. Rules add up."""
@@ -56,7 +61,30 @@ def _yardstick(given: Any) -> Any:
 Yardstick = Annotated[Trial | float | Literal["fair"], pydantic.BeforeValidator(_yardstick)]
 
 
-class Part(Trial):
+Outcomes = Annotated[list[str], pydantic.BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
+Seeds = Annotated[int, pydantic.Field(ge=0, le=20)]
+Effort = Annotated[float, pydantic.Field(ge=0.001, le=1000)]
+
+
+class Voice(Strict):
+    """What a question or a part says of each outcome, which outcomes open the report, and what was believed."""
+
+    say: dict[str, str] = {}
+    fault: Outcomes = []
+    suggest: Outcomes = []
+    believed: str = ""
+    expected: str = ""
+
+    @pydantic.model_validator(mode="after")
+    def _belief_is_whole(self) -> Self:
+        if bool(self.believed) != bool(self.expected):
+            raise BadInput(
+                "`believed` and `expected` go together: a sentence, and the verdict or option that it implies."
+            )
+        return self
+
+
+class Part(Trial, Voice):
     """One thing to find out: a claim (above, below, near or alike), a choice (best), or only figures to show."""
 
     ask: str
@@ -76,6 +104,10 @@ class Part(Trial):
     advice: bool = False
     minus: Trial | None = None
     against: str | None = None
+    id: str = ""
+    show: Literal["table", "chart", "nothing"] | None = None
+    seeds: Seeds | None = None
+    others: list[Agent] | None = None
 
     @property
     def _tests(self) -> list[str]:
@@ -101,6 +133,7 @@ class Part(Trial):
             "needs `options` or `vary`": not claim and not (self.options or self.vary),
             "takes `options` or `vary`, not both": self.options and self.vary,
             "has `limits` or `advice`, which only `best` takes": not self.best and (self.limits or self.advice),
+            "has an `id` that isn't in lower case, with dashes": self.id and not ID.fullmatch(self.id),
             "has `this`, which only above, below and near take": not claim and self.this,
             "has `minus` or `against`, which a claim doesn't take": claim and (self.minus or self.against),
         }
@@ -109,23 +142,47 @@ class Part(Trial):
         return self
 
 
-class QuestionTable(Strict):
+class QuestionTable(Voice):
     id: str
     question: str
     part: list[Part] = []
 
     @pydantic.model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,60}", self.id):
+        if not ID.fullmatch(self.id):
             raise BadInput("An id is in lower case, with dashes.")
         if not self.part or self.part[0].test == "show":
             raise BadInput(
                 "Its first [[question.part]] gives the verdict, so it needs above, below, near, alike or best."
             )
+        if len(ids := [part.id for part in self.part if part.id]) > len(set(ids)):
+            raise BadInput("Two of its parts have one id. Rename one.")
+        if sum(part.show in ("table", "chart") for part in self.part) > 1:
+            raise BadInput("An answer has room for one table or chart. Give `show` to one part.")
         return self
+
+    def recommends(self, part: Part) -> bool:
+        """Whether some outcome of a part is advice."""
+        return bool(part.advice or part.suggest or (self.suggest and part is self.part[0]))
+
+
+class PanelTable(Strict):
+    """The bots that take the place of `heuristic`, and the other sizes of table that they may be trained for."""
+
+    seeds: Seeds = 3
+    effort: Effort = 1.0
+    others: list[Agent] = []
+    players: list[int] = []
+    reply_effort: Effort | Literal[0] | None = None
+
+    def specs(self, part: Part | None = None) -> list[str]:
+        seeds = self.seeds if part is None or part.seeds is None else part.seeds
+        others = self.others if part is None or part.others is None else part.others
+        return [*(f"learned(seed={seed},effort={self.effort:g})" for seed in range(seeds)), *others]
 
 
 class QuestionsFile(Strict):
+    panel: PanelTable | None = None
     games: Games | None = None
     fit_games: Annotated[Games, pydantic.Field(ge=1000)] | None = None
     stronger: Agent = "search(budget=32,rollout=heuristic)"
@@ -152,6 +209,8 @@ def read_questions(game: Game, file: str | Path | None) -> QuestionsFile:
     for twice in {name for name in ids if ids.count(name) > 1}:
         raise BadInput(f"{path} has two questions with the id {twice}. Rename one.")
     for part in (part for question in found.question for part in question.part):
+        if not found.panel and (part.seeds is not None or part.others is not None):
+            raise BadInput(f"{path}: `seeds` and `others` change the file's [panel], and it has none. Add one.")
         for trial in (trial for trial in part.trials() if trial.rules_file or trial.cards):
             files = {"rules": trial.rules_file, "cards": trial.cards, "mapping": trial.mapping or part.mapping}
             own = load_game(part.game or game)

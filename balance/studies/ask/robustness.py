@@ -11,8 +11,9 @@ from balance.analysis.readings import read
 from balance.engine.job import Player
 from balance.results.ask.records import BEST, NO, YES, Found, Robustness, Thorough
 from balance.results.record import Values
+from balance.studies.ask.bench import Bench
 from balance.studies.ask.forms import Part, QuestionsFile, Trial
-from balance.studies.ask.trials import Bench, Conditions, playable, trials_of
+from balance.studies.ask.trials import Conditions, playable, trials_of
 from balance.studies.ask.verdicts import FINALISTS, alike, claim, goal_of, options
 
 HOLDS, FLIPS, UNRESOLVED, NOT_APPLICABLE = "holds", "flips", "unresolved", "not applicable"
@@ -67,7 +68,7 @@ class Stress:
         self.bench, self.conditions = bench, conditions
         setting = conditions.setting
         self.bot, self.scale = setting.reader.bot(questions.stronger), questions.stronger_games
-        usual = conditions.stand_in or setting.all_rounder
+        usual = next(iter(conditions.panel_for()), conditions.stand_in or setting.all_rounder)
         seed = setting.fresh_seed("stronger")
         with_it, without = (Matchup(Player(bot), [Player(usual)]).job(setting, seed=seed) for bot in (self.bot, usual))
         (totals,) = bench.lab.play([with_it], replace(conditions, scale=2 * self.scale).count(Trial()))
@@ -94,9 +95,11 @@ class Stress:
         trials = [trial for case in playable(part, usual)[0] for trial in trials_of(part, case)]
         if any(trial.adapt for trial in trials):
             return _again(self.bench, replace(usual.fresh("stronger"), fit_scale=1.5), part, found)
-        if usual is not self.conditions:  # the stronger bot plays only the questions' own game
+        if (
+            usual.setting.game is not self.conditions.setting.game
+        ):  # the stronger bot plays only the questions' own game
             return NOT_APPLICABLE
-        conditions = replace(self.conditions.fresh("stronger", self.scale), stand_in=self.bot)
+        conditions = replace(self.conditions.fresh("stronger", self.scale), stand_in=self.bot, panel=())
         if all(conditions.job(trial).players == self.conditions.job(trial).players for trial in trials):
             return NOT_APPLICABLE
         return _again(self.bench, conditions, part, found) if self.record.is_stronger else UNRESOLVED

@@ -1,32 +1,26 @@
-"""The cases that a part looks at, the trials that they need, and playing those."""
+"""The cases that a part looks at, the trials that they need, and the jobs that those are."""
 
 import itertools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from balance.analysis.adapt.measuring import Fitted, adapt_to, by_fit
-from balance.analysis.adapt.settings import AdaptSettings
-from balance.analysis.best import Sample
 from balance.analysis.changes import Change
-from balance.analysis.figures import checked_figure, focus
-from balance.analysis.luck import luck_shares
+from balance.analysis.figures import checked_figure
 from balance.analysis.matchup import Matchup
-from balance.analysis.space import Space
 from balance.engine.agent import Bot
-from balance.engine.job import Job, Mix, Player
+from balance.engine.job import Job, Player
 from balance.engine.loading import load_game
 from balance.engine.ruleset import RuleSet
 from balance.engine.specs import AgentReader
-from balance.engine.totals import Totals
 from balance.errors import BadInput
 from balance.inputs.setting import Setting
 from balance.inputs.values import listed_values
 from balance.results.figure import Figure
-from balance.running.lab import Lab
-from balance.studies.ask.forms import Part, Trial
+from balance.studies.ask.forms import PanelTable, Part, Trial
 from balance.text import settings_text, split_outside_brackets
 
 BOT_FIGURES = ("win_rate", "score", "edge")  # in a question, these are never a game's own measures
@@ -41,7 +35,10 @@ class Impossible(BadInput):
 
 @dataclass(frozen=True)
 class Conditions:
-    """How a question is put. `stand_in` takes the place of `heuristic`, and `scale` multiplies all games."""
+    """How a question is put. `stand_in` takes the place of `heuristic`, and `scale` multiplies all games.
+
+    With a `panel`, each of its bots is the stand-in for a share of the games. `roster` gives each part its panel.
+    """
 
     setting: Setting
     games: int
@@ -52,6 +49,8 @@ class Conditions:
     fit_games: int | None = None  # a cap on the game's own
     one_fit: bool = False
     purpose: str = ""  # any but "" has deals of its own
+    roster: PanelTable | None = None
+    panel: Sequence[Bot] = ()
 
     @property
     def seed(self) -> int:
@@ -64,10 +63,17 @@ class Conditions:
         """These conditions in the part's own game, if it names one, with the changes to rules that both games have."""
         game = load_game(part.game) if part.game else self.setting.game
         if game is self.setting.game:
-            return self
+            return replace(self, panel=self.panel_for(part))
         shared = {name: value for name, value in self.setting.rules.changes.items() if name in game.schema.rules}
         setting = self.setting.changed(rules=RuleSet(game, shared), reader=AgentReader(game), bots=[])
-        return replace(self, setting=setting, stand_in=None)
+        return replace(self, setting=setting, stand_in=None, panel=())
+
+    def panel_for(self, part: Part | None = None) -> list[Bot]:
+        return list(dict.fromkeys(self.setting.reader.bots(self.roster.specs(part)))) if self.roster else []
+
+    def panel_names(self) -> list[str]:
+        """Trainings differ only in their seeds, so that is all that names them."""
+        return [re.sub(r"^learned\(seed=(\d+),effort=[^,]*\)$", r"learned(seed=\1)", bot.name) for bot in self.panel]
 
     def rules(self, trial: Trial) -> RuleSet:
         """A name or a value that is wrong under any rules is the file's fault, and not Impossible."""
@@ -78,10 +84,13 @@ class Conditions:
         except BadInput as error:
             raise Impossible(str(error)) from None
 
-    def _bot(self, spec: str | None) -> Bot:
+    def _bot(self, spec: str | None, pinned: bool) -> Bot:
         usual = self.setting.all_rounder
         bot = self.setting.reader.bot(spec) if spec else usual
-        return Bot(self.stand_in.layers + bot.layers[1:]) if self.stand_in and bot.layers[:1] == usual.layers else bot
+        # In a game with no heuristic, a trial that names random means it, whoever is on the panel.
+        if pinned or not self.stand_in or (self.roster and spec and usual.name == "random"):
+            return bot
+        return Bot(self.stand_in.layers + bot.layers[1:]) if bot.layers[:1] == usual.layers else bot
 
     def parsed(self, figure: str) -> Figure:
         return Figure.parse(figure, set(self.setting.game.figure_names).difference(BOT_FIGURES), edge="edge.scaled")
@@ -106,12 +115,29 @@ class Conditions:
             if trial.agents is not None:
                 raise BadInput("A trial has either `agents`, or one `bot` against a `field`.")
             one, others = figure.agents or trial.bot, trial.field or (figure.agents and "random")
-            matchup = Matchup(self.changed(trial, Player(self._bot(one))), [Player(self._bot(others))])
+            lone, rest = self._bot(one, trial.pin in (True, "bot")), self._bot(others, trial.pin in (True, "field"))
+            matchup = Matchup(self.changed(trial, Player(lone)), [Player(rest)])
             return matchup.job(setting, rules, self.seed)
         specs = split_outside_brackets(figure.agents, ",") if figure.agents else trial.agents or [""]
         specs = list(setting.game.pool) if specs == ["pool"] else specs[:1] if figure.kind == "luck" else specs
-        lineup = [Player(self._bot(spec), setting.reader.bot(spec).name if spec else "") for spec in specs]
+        if trial.pin in ("bot", "field"):
+            raise BadInput("A table of `agents` has no `bot` or `field` to pin. Write pin = true.")
+        unnamed = "" if setting.bots else setting.all_rounder.name
+        lineup = [Player(self._bot(x, bool(trial.pin)), setting.reader.bot(x).name if x else unnamed) for x in specs]
         return setting.job(rules, lineup * (1 if len(lineup) == 1 else -(-rules.players // len(lineup))), self.seed)
+
+    def is_panels(self, trial: Trial) -> bool:
+        """Whether the panel's bots have a seat in a trial."""
+        if trial.adapt or not self.panel:
+            return False
+        other = replace(self, stand_in=self.setting.reader.bot("learned"))
+        return other.job(trial).players != self.job(trial).players
+
+    def jobs(self, trial: Trial) -> list[Job]:
+        """One for each of the panel, on deals of its own, or only one if they have no seat in it."""
+        if not self.is_panels(trial):
+            return [self.job(trial)]
+        return [replace(self.fresh(bot.name), stand_in=bot).job(trial) for bot in self.panel]
 
     def count(self, trial: Trial) -> int:
         wanted = self.setting.games or trial.games or self.games
@@ -120,61 +146,6 @@ class Conditions:
     def figure(self, trial: Trial) -> Figure:
         """The trial's figure by its standard name. This checks all of the trial, and plays nothing."""
         return checked_figure(self.parsed(trial.figure), self.job(trial))
-
-
-class Bench:
-    """Plays each distinct trial once. `seen` gathers every sample that is read."""
-
-    def __init__(self, lab: Lab) -> None:
-        self.lab = lab
-        self.seen: list[Sample] = []
-        self._played: dict[tuple[object, ...], Totals] = {}
-        self._fitted: dict[tuple[object, ...], Fitted] = {}
-
-    def read(self, conditions: Conditions, trials: Sequence[Trial]) -> list[Sample]:
-        plain, wanted = {}, []
-        for trial in trials:
-            job, games = conditions.job(trial), conditions.count(trial)
-            figure = focus(self.lab, job, conditions.figure(trial))
-            fitting = trial.adapt and (conditions.fit_scale, trial.bot)
-            key = self.lab.keys.job(job), games, fitting, figure.kind == "luck"
-            wanted.append((key, figure, trial.label))
-            if key in self._played:
-                continue
-            if trial.adapt:
-                self._played[key] = self._adapted(conditions, trial)
-            elif figure.kind == "luck":
-                self._played[key] = luck_shares(self.lab, job, games)
-            else:
-                plain[key] = job, job.deals(games)
-        self.lab.progress.expect(sum(len(deals) * job.rotations for job, deals in plain.values()))
-        self._played.update(zip(plain, self.lab.play_deals(plain.values()), strict=True))
-        samples = [Sample.of(self._played[key], figure, name=label) for key, figure, label in wanted]
-        self.seen += samples
-        return samples
-
-    def _fit(self, conditions: Conditions, trial: Trial) -> Fitted:
-        rules, games = conditions.rules(trial), conditions.count(trial)
-        key = (self.lab.keys.rules(rules), conditions.purpose, conditions.fit_scale, games)
-        if key not in self._fitted:
-            usual = AdaptSettings(Space(conditions.setting.changed(rules=rules, bots=[]), []))
-            most = min(usual.fit_games, conditions.fit_games or usual.fit_games)
-            fits, fit_games = 1 if conditions.one_fit else usual.fits, max(round(most * conditions.fit_scale), 200)
-            purpose = f"ask {conditions.purpose}"
-            (self._fitted[key],) = adapt_to(self.lab, [usual.arena({})], fits, fit_games, games, purpose)
-        return self._fitted[key]
-
-    def _adapted(self, conditions: Conditions, trial: Trial) -> Totals:
-        fitted = self._fit(conditions, trial)
-        if not conditions.is_lone(trial):
-            return fitted.totals
-        size, requests = -(-conditions.count(trial) // len(fitted.fits)), []
-        for number, fit in enumerate(fitted.fits):
-            own = Mix((Player(conditions.setting.reader.bot(trial.bot)),), (1.0,)) if trial.bot else fit[0].mix()
-            one = Mix(tuple(conditions.changed(trial, player) for player in own.players), own.weights)
-            job = fitted.arena.against(fit, 0, one, conditions.seed)
-            requests.append((job, range(number * size, (number + 1) * size)))
-        return by_fit(list(self.lab.play_deals(requests)))
 
 
 def name_of(trial: Trial) -> str:
@@ -224,7 +195,8 @@ def limit_trial(part: Part, case: Trial, limit: Trial) -> Trial:
     """A limit that names its own agents leaves the part's behind."""
     whole = part.over(case)
     own_table = limit.model_fields_set & {"agents", "bot", "field"}
-    return (Trial(rules=whole.rules, games=whole.games) if own_table else whole).over(limit)
+    bare = Trial(rules=whole.rules, games=whole.games, train=whole.train, pin=whole.pin is True)
+    return (bare if own_table else whole).over(limit)
 
 
 def playable(part: Part, conditions: Conditions) -> tuple[list[Trial], list[str]]:

@@ -5,23 +5,26 @@ A claim's margin is the least difference that matters, fixed before any game is 
 
 import itertools
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from balance import stats
-from balance.analysis.best import Goal, Limit, Sample, select_best
-from balance.analysis.readings import shared_level
+from balance.analysis.best import Goal, Limit, Sample, limits_level, pairs_level, select_best
+from balance.analysis.readings import gaps_by_bot, shared_level
 from balance.errors import BadInput
 from balance.results.ask import words
 from balance.results.ask.records import (
     BEST,
+    CLAIMS,
     DEPENDS,
     NO,
     NO_DATA,
     NOT_TESTED,
+    THE_BOTS,
     UNCLEAR,
     YES,
     Bar,
+    BotsCase,
     Case,
     Found,
     OverStanding,
@@ -31,8 +34,10 @@ from balance.results.ask.records import (
 )
 from balance.results.evidence import Evidence
 from balance.results.figure import Figure
-from balance.studies.ask.forms import CLAIMS, LimitTrial, Part, Trial
-from balance.studies.ask.trials import Bench, Conditions, limit_trial, name_of, playable, standing_case, trials_of
+from balance.studies.ask.bench import Bench
+from balance.studies.ask.crosschecks import bots_faults
+from balance.studies.ask.forms import LimitTrial, Part, Trial
+from balance.studies.ask.trials import Conditions, limit_trial, name_of, playable, standing_case, trials_of
 from balance.text import listed
 
 FINALISTS = 5
@@ -40,7 +45,8 @@ SCREENED_ABOVE = 12  # more options than this get a quick look first
 WITHIN = {"confirmed": True, "unresolved": None, "broken": False}
 
 
-def answer_part(bench: Bench, conditions: Conditions, part: Part) -> Found:
+def unanswered(conditions: Conditions, part: Part) -> Found:
+    """What is known of a part before any game is played."""
     (cases, skipped), about = playable(part, conditions), conditions.setting.about()
     first = part.over(*cases[:1], part.this)
     figure = conditions.figure(first) if cases else conditions.parsed(first.figure)
@@ -66,11 +72,26 @@ def answer_part(bench: Bench, conditions: Conditions, part: Part) -> Found:
         unfinished=0,
         summary=f"No verdict. {''.join(skipped[:1])}",
     )
-    found.what = part.what or found.what
-    if cases:
-        bench.seen = []
+    found.what, found.id, found.show = part.what or found.what, part.id, part.show or ""
+    for worded, limit in zip(found.limits, part.limits, strict=True):
+        worded.what = limit.label or worded.what
+    return found
+
+
+def answer_part(bench: Bench, conditions: Conditions, part: Part) -> Found:
+    found = unanswered(conditions, part)
+    if cases := playable(part, conditions)[0]:
+        is_panels = any(conditions.is_panels(trial) for case in cases for trial in trials_of(part, case))
+        found.bots, bench.seen = conditions.panel_names() * is_panels, []
         _judge(bench, conditions, part, cases, found)
-        _weigh(bench.seen, figure, found)
+        seen = list(bench.seen)
+        _set_aside(bots_faults(bench, conditions, part, cases), found)
+        if found.verdict == DEPENDS and not found.depends_on:
+            on_case = {YES, NO} <= {row.verdict for row in found.cases}
+            found.depends_on = (part.on or listed(list(part.vary)) or "the case") if on_case else THE_BOTS
+        for row in found.cases:
+            row.replay = bench.replay(conditions, part.over(next(x for x in cases if x.label == row.case), part.this))
+        _weigh(seen, conditions.figure(part.over(cases[0], part.this)), found)
     if found.verdict:
         found.robustness = Robustness(stronger_bots=NOT_TESTED, assumed_figures=NOT_TESTED)
     return found
@@ -89,8 +110,26 @@ def _judge(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
         found.verdict, widest = alike(bench, conditions, part, cases) if part.alike else (None, None)
         if widest:
             found.widest = widest
-    if found.verdict == DEPENDS:
-        found.depends_on = part.on or listed(list(part.vary)) or "the case"
+        if part.alike and len(found.bots) > 1:
+            samples = dict(zip((x.label for x in cases), bench.read(conditions, [*map(part.over, cases)]), strict=True))
+            found.by_bot = {bot: _alike(part, _as_played_by(samples, n))[0] for n, bot in enumerate(found.bots)}
+            found.verdict = DEPENDS if {YES, NO} <= {*found.by_bot.values()} else found.verdict
+
+
+def _as_played_by(samples: Mapping[str, Sample], number: int) -> dict[str, Sample]:
+    return {label: sample.member(number) for label, sample in samples.items()}
+
+
+def _set_aside(faults: Mapping[str, str], found: Found) -> None:
+    """A case that only shows the bots' fault decides nothing."""
+    for row in (row for row in found.cases if row.case in faults):
+        row.bots_fault, row.verdict = faults[row.case], row.verdict and UNCLEAR
+    if faults and found.test in CLAIMS:
+        found.verdict = overall([row.verdict for row in found.cases])
+    elif faults and found.verdict:
+        ends = {found.widest.high, found.widest.low} if found.widest else {found.best}
+        if found.verdict == YES or ends & faults.keys():
+            found.verdict = UNCLEAR
 
 
 def _weigh(samples: Sequence[Sample], figure: Figure, found: Found) -> None:
@@ -100,7 +139,10 @@ def _weigh(samples: Sequence[Sample], figure: Figure, found: Found) -> None:
     evidence = Evidence(list(dict.fromkeys(supports)), figure)
     found.weakness = min(support.weakness for support in supports)
     found.verdict = NO_DATA if evidence.is_void and found.verdict else found.verdict
-    found.summary = evidence.finding(lambda: words.summary(found))
+    faults = dict.fromkeys(row.bots_fault for row in found.cases if row.bots_fault)
+    found.summary = evidence.finding(lambda: " ".join([words.summary(found), *faults]))
+    if evidence.is_void or found.weakness or any(x.divided or not x.has_interval for x in supports):
+        found.doubt = evidence.doubt
 
 
 def judge(test: str, gap: stats.Estimate, margin: float) -> str:
@@ -113,7 +155,7 @@ def judge(test: str, gap: stats.Estimate, margin: float) -> str:
 
 
 def overall(verdicts: Collection[str]) -> str:
-    if YES in verdicts and NO in verdicts:
+    if (YES in verdicts and NO in verdicts) or DEPENDS in verdicts:
         return DEPENDS
     return next(iter(verdicts)) if len(set(verdicts)) == 1 else UNCLEAR
 
@@ -144,15 +186,32 @@ def claim(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tria
         other: stats.Estimate | Bar
         if rest:
             other, gaps = rest[0].reading.estimate(), [own.reading.minus(rest[0].reading, level) for level in levels]
+            each = [gaps_by_bot(own.reading, rest[0].reading, level) for level in levels]
         else:
             stick = part.yardstick
             bar = stick if isinstance(stick, float) else _fair(own, conditions.figure(part.over(case, part.this)))
             other = Bar(value=bar)
-            gaps = [stats.Estimate(*(end - bar for end in own.reading.estimate(level))) for level in levels]
+            gaps = [_less(own, bar, level) for level in levels]
+            each = [[_less(member, bar, level) for member in own.members] for level in levels]
         verdict = NO_DATA if any(x.support.fault for x in (own, *rest)) else judge(part.test, gaps[1], part.margin or 0)
         value, games = own.reading.estimate(), own.totals.games
         rows.append(Case(case=case.label, value=value, other=other, difference=gaps[0], verdict=verdict, games=games))
+        if len(each[0]) > 1 and verdict != NO_DATA:
+            rows[-1].by_bot = [
+                BotsCase(
+                    bot=bot,
+                    value=own.member(number).reading.estimate(),
+                    difference=each[0][number],
+                    verdict=judge(part.test, each[1][number], part.margin or 0),
+                )
+                for number, bot in enumerate(conditions.panel_names())
+            ]
+            rows[-1].verdict = DEPENDS if {YES, NO} <= {one.verdict for one in rows[-1].by_bot} else verdict
     return rows
+
+
+def _less(sample: Sample, bar: float, level: float) -> stats.Estimate:
+    return stats.Estimate(*(end - bar for end in sample.reading.estimate(level)))
 
 
 def survey(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial]) -> list[Case]:
@@ -161,6 +220,11 @@ def survey(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
     for case, (own, *rest) in zip(cases, _read_cases(bench, conditions, part, cases), strict=True):
         value = own.reading.minus(rest[0].reading) if part.minus else own.reading.estimate()
         rows.append(Case(case=case.label, value=value, games=own.totals.games))
+        each = gaps_by_bot(own.reading, rest[0].reading) if part.minus else [x.reading.estimate() for x in own.members]
+        if len(each) > 1:
+            rows[-1].by_bot = [
+                BotsCase(bot=bot, value=x) for bot, x in zip(conditions.panel_names(), each, strict=True)
+            ]
         if part.against:
             rows[-1].against = rest[-1].reading.estimate()
     return rows
@@ -169,7 +233,11 @@ def survey(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
 def alike(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Trial]) -> tuple[str, Widest | None]:
     """Yes if every two cases are surely within the margin of each other, and no if any two surely aren't."""
     samples = bench.read(conditions, [part.over(case) for case in cases])
-    usable = {case.label: x.reading for case, x in zip(cases, samples, strict=True) if not x.support.fault}
+    return _alike(part, {case.label: sample for case, sample in zip(cases, samples, strict=True)})
+
+
+def _alike(part: Part, cases: Mapping[str, Sample]) -> tuple[str, Widest | None]:
+    usable = {label: sample.reading for label, sample in cases.items() if not sample.support.fault}
     level = shared_level(math.comb(len(cases), 2))
     gaps = {(a, b): usable[a].minus(usable[b], level) for a, b in itertools.permutations(usable, 2)}
     if not gaps:
@@ -212,6 +280,7 @@ def choose(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
         stages.append(options(bench, stage, part, entrants))
         for row in surveyed:
             row.quick, row.within_limits = stage is not conditions, WITHIN[stages[-1][row.case].verdict()]
+            row.limits = [limit.reading.estimate() for limit in stages[-1][row.case].limits]
             rows[row.case] = row
         return goal.usable({label: sample for label, sample in stages[-1].items() if sample.seems_within_limits})
 
@@ -225,14 +294,36 @@ def choose(bench: Bench, conditions: Conditions, part: Part, cases: Sequence[Tri
     ranking, fresh = hopefuls(conditions, cases), conditions.fresh("confirming")
     found.verdict, found.cases = UNCLEAR, list(rows.values())
     selected = select_best(goal, stages, lambda best: options(bench, fresh, part, compared(best)), ranking[:1])
+    if len(found.bots) > 1:
+        _ask_each_bot(goal, stages[-1], selected.best if selected else None, found)
     if not selected:
         return
     best, (confirmed, *now) = selected.fresh[selected.best], survey(bench, fresh, part, compared([selected.best]))
-    found.verdict, found.best, found.rules = BEST, selected.best, part.over(by_label[selected.best]).rules
+    found.best, found.rules = selected.best, part.over(by_label[selected.best]).rules
+    found.verdict = DEPENDS if found.verdict == DEPENDS else BEST
     found.tied, found.standing = [*selected.tied, *selected.not_ruled_out], standing
     found.confirmed, found.limits_hold = confirmed.value, WITHIN[best.verdict()]
     if now:
         before = selected.fresh[standing]
-        helps = goal.compare(best, before, 0.95) > 0 and found.limits_hold is not False
+        mends = before.verdict() == "broken" and bool(found.limits_hold)
+        helps = (mends or goal.compare(best, before, 0.95) > 0) and found.limits_hold is not False
         gained = best.reading.minus(before.reading)
         found.over_standing = OverStanding(value=now[0].value, difference=gained, helps=helps)
+
+
+def _ask_each_bot(goal: Goal, samples: Mapping[str, Sample], best: str | None, found: Found) -> None:
+    """The best depends on the bots if, for any one of them, it clearly breaks a limit or trails another option."""
+    found.by_bot, split = {}, False
+    for number, bot in enumerate(found.bots):
+        own = _as_played_by(samples, number)
+        ranking = goal.usable({label: sample for label, sample in own.items() if sample.seems_within_limits})
+        sure = [own[label] for label in ranking if own[label].verdict() == "confirmed"]
+        if best is None:
+            objects = bool(sure)
+        else:
+            beaten = any(goal.compare(rival, own[best], pairs_level(own)) > 0 for rival in sure)
+            objects = beaten or own[best].verdict(limits_level(own)) == "broken"
+        found.by_bot[bot] = next(iter(ranking), "") if objects or best is None else best
+        split |= objects
+    if split:
+        found.verdict = DEPENDS

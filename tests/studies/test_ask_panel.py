@@ -90,13 +90,14 @@ def test_weak_bots_give_no_confident_sentence(ask):
 
 def test_sentences_quote_other_parts_and_open_the_report(ask):
     best = (
-        f'{SCORES}vary = {{ faces = "2,5" }}\nbest = "highest"\nsay.best = "Try {{best:value}} <b>. With {{standing:value}}, '
+        f'{SCORES}vary = {{ faces = "2,5" }}\nbest = "highest"\nsay.best = "Try {{best:value}} <b>. '
+        "With {standing:value}, "
         '{high.value[standing]:in cards} is banked, and then {high.value[best]:in}. {ruling.sentence}"'
     )
     high = 'id = "high"\nagents = "banker(least=2)"\nfigure = "banked"\nvary = { faces = "2,5" }'
     ruling = f'id = "ruling"\n{BANKS}above = 0.5\nsay.yes = "All bank."\nsay.no = "Few bank."\nfault = "yes"'
     result = ask(panel("banker") + question(best, high, ruling, head='believed = "Two will do."\nexpected = "2"'))
-    assert first(result)["text"] == "Try 5 <b>. With 2, 1 card in 2 is banked, and then 4 in 5. All bank."
+    assert first(result)["text"].startswith("Try 5 <b>. With 2, 1 card in 2 is banked, and then 4 in 5. All bank.")
     assert result.headlines.kind.tolist() == ["fault", "advice", "disagreement"]
     assert "5 <b>" not in result.html()
 

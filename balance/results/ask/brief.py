@@ -1,12 +1,12 @@
 """An answer in a sentence or two, for a part that has no words of its own, and what must be said beside any."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from balance.report import Unit, Value, percent
 from balance.report.document import triple
 from balance.report.wording import digits, fixed, scale
-from balance.results.ask.records import BEST, CLAIMS, DEPENDS, NO_DATA, THE_BOTS, UNCLEAR, Found, Proposal
+from balance.results.ask.records import BEST, CLAIMS, DEPENDS, NO_DATA, THE_BOTS, UNCLEAR, Found, Proposal, SideEffect
 from balance.results.ask.words import by_bots, by_verdict, verdict_text
 from balance.results.evidence import DOUBTFUL
 from balance.results.figure import amount
@@ -22,11 +22,14 @@ def _reach(value: Value) -> float:
 
 
 def ranged(value: Value, unit: Unit) -> str:
-    """As in "31% (±2)"."""
+    """As in "31% (±2)", or "2% (0 to 9)" where the interval is lopsided."""
     text, reach = amount(value, unit, interval=False), _reach(value)
     places = min(digits([triple(value)], unit), len(text.partition(".")[2].split(" ")[0].rstrip("%")))
     if not 0 < reach < math.inf:
         return text
+    middle, low, high = triple(value)
+    if min(middle - low, high - middle) < reach / 2:
+        return f"{text} ({' to '.join(fixed(end * scale(unit), 'number', places) for end in (low, high))})"
     shown = math.ceil(reach * scale(unit) * 10**places - 1e-9) / 10**places
     return f"{text} (±{fixed(shown, 'number', places)})"
 
@@ -90,6 +93,12 @@ def of_proposals(part: Found) -> Iterator[str]:
             yield f"For {proposal.case}: {said}" if len(part.proposals) > 1 else said
 
 
+def _moves(effects: Sequence[SideEffect]) -> str:
+    return listed(
+        [f"{x.what} goes from {figure_text(x.before, x.unit)} to {figure_text(x.after, x.unit)}" for x in effects]
+    )
+
+
 def _of_proposal(part: Found, proposal: Proposal) -> Iterator[str]:
     effects = {
         one.rule: "can't be played"
@@ -101,12 +110,10 @@ def _of_proposal(part: Found, proposal: Proposal) -> Iterator[str]:
         whole = figure_text(proposal.difference, part.difference_unit)
         each = listed([f"{rule} {effect}" for rule, effect in effects.items()])
         yield f"{f'The credit goes to {proposal.credit}. ' * bool(proposal.credit)}Alone, {each}; together, {whole}."
-    moves = [
-        f"{x.what} goes from {figure_text(x.before, x.unit)} to {figure_text(x.after, x.unit)}"
-        for x in proposal.side_effects
-    ]
-    if moves:
-        yield f"As a side effect, {listed(moves)}."
+    if proposal.side_effects:
+        yield f"As a side effect, {_moves(proposal.side_effects)}."
+    if news := [x for x in proposal.credit_side_effects if x.what not in [y.what for y in proposal.side_effects]]:
+        yield f"With {proposal.credit} alone, {_moves(news)}."
     if proposal.weak_field:
         yield f"That was measured only against {proposal.weak_field} players, who are weak, so it is not advice."
 

@@ -41,6 +41,9 @@ def _reply(panel: PanelStrength) -> str:
         return "No bot was trained to beat them, so we don't know how far they can be outplayed."
     gain, result = panel.reply_gain, figure_text(panel.reply_result, panel.unit)
     text = f"A bot trained only to beat {panel.replied_to}, over all its decisions, gets {result}"
+    own = [member for member in panel.members if member.bot == panel.replied_to]
+    if any(member.weak or member.rival_gain.low > max(gain.high, 0) for member in own):
+        return f"{text}. That proves little, since {panel.rival} shows that they can be beaten: train for longer."
     if gain.sign <= 0:
         return f"{text}, and no clear gain. That is some ground for trust, though a longer training might find one."
     text += f", a gain of {figure_text(gain, panel.difference_unit, signed=False)}. "
@@ -58,7 +61,7 @@ def trust(record: Answers, about: About) -> Section | None:
             "How far to trust the bots", "No learned bot played, and none was trained to beat these.", brief=False
         )
     learned = [bot for bot in panel.bots if bot.startswith("learned(seed=")]
-    trained = [f"{counted(len(learned), 'self-taught bot')}{', trained apart' * (len(learned) > 1)}"] * bool(learned)
+    trained = [counted(len(learned), "self-taught bot")] * bool(learned)
     said = [f"The answers come from {' and '.join([*trained, *(bot for bot in panel.bots if bot not in learned)])}."]
     if members := [x for x in panel.members if x.players == about.players and x.bot in (learned or panel.bots)]:
         said.append(_against_rival(panel, members))

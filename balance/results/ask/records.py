@@ -94,6 +94,7 @@ class Proposal(Record):
     alone: list[Alone]
     credit: str
     side_effects: list[SideEffect]
+    credit_side_effects: list[SideEffect] = []
     weak_field: str  # the bot that it was measured against, if that is a weak one
 
 

@@ -58,7 +58,7 @@ def check(conditions: Conditions, question: QuestionTable, part: Part) -> str:
     usual, trials = setting.all_rounder.layers[0], _own_trials(conditions, part)
     bottoms = [player.bot.layers[0] for trial in trials if not trial.pin for player in conditions.job(trial).players]
     tuned = next((layer for layer in bottoms if layer.cls is usual.cls and layer != usual), None)
-    if tuned and any(map(conditions.is_panels, trials)):
+    if tuned and list(conditions.panel) != [setting.all_rounder] and any(map(conditions.is_panels, trials)):
         return f"sets {tuned.spec} beside the panel's bots, which differ from it in more than that. Pin the trial."
     return ""
 

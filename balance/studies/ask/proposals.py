@@ -12,6 +12,7 @@ from balance.stats import Estimate
 from balance.studies.ask.bench import Bench
 from balance.studies.ask.forms import Part, QuestionTable, Trial
 from balance.studies.ask.trials import Conditions, Impossible, playable, trials_of
+from balance.studies.ask.verdicts import options
 from balance.studies.ask.voices import outcome_of
 from balance.text import settings_text
 
@@ -60,7 +61,8 @@ def proposal_trials(conditions: Conditions, part: Part, case: Trial) -> list[Tri
     """All that `proposals` may play for a case."""
     if not (pair := _change(conditions, part, case)):
         return []
-    return [*pair, *map(_table, pair), *filter(None, _singles(conditions, *pair).values())]
+    trials = [*pair, *filter(None, _singles(conditions, *pair).values())]
+    return [*trials, *map(_table, trials)]
 
 
 def proposals(
@@ -85,17 +87,23 @@ def _proposal(bench: Bench, conditions: Conditions, part: Part, case: Trial) -> 
         return found
     new, old = (sample.reading for sample in bench.read(conditions, pair))
     found.difference, shares = new.minus(old), {}
-    for rule, trial in _singles(conditions, *pair).items():
+    singles = _singles(conditions, *pair)
+    for rule, trial in singles.items():
         found.alone.append(alone := Alone(rule=rule))
         if trial:
             single = bench.read(conditions, [trial])[0].reading
             alone.difference = single.minus(old)
             if found.difference.sign == alone.difference.sign != 0:
                 shares[rule] = alone.difference.value / found.difference.value
-    if len(enough := [rule for rule, share in shares.items() if share >= NEARLY_ALL]) == 1:
-        found.credit = enough[0]
+    aim = conditions.figure(pair[0]).name
     after, before = bench.read(conditions, [_table(trial) for trial in pair])
-    found.side_effects = list(_side_effects(conditions, before, after, conditions.figure(pair[0]).name))
+    found.side_effects = list(_side_effects(conditions, before, after, aim))
+    enough = [rule for rule, share in shares.items() if share >= NEARLY_ALL]
+    if len(enough) == 1 and (trial := singles[enough[0]]):
+        option = case.model_copy(update={"rules": trial.rules})
+        if not part.limits or options(bench, conditions, part, [option])[case.label].verdict() != "broken":
+            found.credit, (after,) = enough[0], bench.read(conditions, [_table(trial)])
+            found.credit_side_effects = list(_side_effects(conditions, before, after, aim))
     return found
 
 

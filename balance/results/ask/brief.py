@@ -124,9 +124,9 @@ def caveats(part: Found, ties: bool = True) -> list[str]:
     said = said if len(said) < MOST_NAMED else [said[0], f"{len(said) - 1} more cases also show only the bots' faults."]
     if part.verdict == BEST and part.outcome != "keep":
         if ties and (tied := [label for label in part.tied if label != part.standing]):
-            said.append(f"It can't be told from {listed(tied, MOST_NAMED)}.")
+            said.append(f"The games can't tell {part.best} from {listed(tied, MOST_NAMED)}.")
         if part.limits and not part.limits_hold:
-            said.append(f"Its limits {'failed' if part.limits_hold is False else 'were not confirmed'} on fresh deals.")
+            said.append(f"On fresh deals, {part.best} {'broke' if part.limits_hold is False else 'may break'} a limit.")
     said += of_proposals(part)
     if part.unfinished > DOUBTFUL and not part.doubt:
         said.append(f"Up to {percent(part.unfinished)} of these games didn't finish.")

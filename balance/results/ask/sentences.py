@@ -17,6 +17,7 @@ from balance.text import listed
 BRACES = re.compile(r"\{([^{}]*)\}")
 PLACEHOLDER = re.compile(r"(?:([\w-]+)\.)?(\w+)(?:\[(.+)\])?(?::(.+))?")
 ROUGH = 0.1  # a share that is known no better than this is told as two fractions
+NEARLY_NONE = 0.02
 
 
 class Unsupported(Exception):
@@ -169,6 +170,15 @@ def _styled(value: Estimate, unit: Unit, style: str) -> str:
         return ""
     word, _, noun = style.strip().partition(" ")
     if word == "in":
-        is_rough = value.high - value.low > 2 * ROUGH
-        return f"between {odds(value.low, noun)} and {odds(value.high)}" if is_rough else odds(value.value, noun)
+        return _in_words(value, noun)
     return brief.ranged(value, unit) if word == "range" else brief.figure_text(value, unit, signed=word != "size")
+
+
+def _in_words(share: Estimate, noun: str) -> str:
+    if not share.high - share.low > 2 * ROUGH:
+        return odds(share.value, noun)
+    if share.low < NEARLY_NONE:
+        return f"at most {odds(share.high, noun)}"
+    if share.high > 1 - NEARLY_NONE:
+        return f"at least {odds(share.low, noun)}"
+    return f"between {odds(share.low, noun)} and {odds(share.high)}"

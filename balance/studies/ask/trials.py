@@ -12,6 +12,7 @@ from balance.analysis.changes import Change
 from balance.analysis.figures import checked_figure
 from balance.analysis.matchup import Matchup
 from balance.engine.agent import Bot
+from balance.engine.game import Game
 from balance.engine.job import Job, Player
 from balance.engine.loading import load_game
 from balance.engine.ruleset import RuleSet
@@ -51,6 +52,7 @@ class Conditions:
     purpose: str = ""  # any but "" has deals of its own
     roster: PanelTable | None = None
     panel: Sequence[Bot] = ()
+    _known: dict[tuple[Game, str], Bot] = field(default_factory=dict)
 
     @property
     def seed(self) -> int:
@@ -84,9 +86,14 @@ class Conditions:
         except BadInput as error:
             raise Impossible(str(error)) from None
 
+    def _read(self, spec: str) -> Bot:
+        """A bot by its spec, or the all-rounder. Reading one is slow, and a long file names each thousands of times."""
+        if (key := (self.setting.game, spec)) not in self._known:
+            self._known[key] = self.setting.reader.bot(spec) if spec else self.setting.all_rounder
+        return self._known[key]
+
     def _bot(self, spec: str | None, pinned: bool) -> Bot:
-        usual = self.setting.all_rounder
-        bot = self.setting.reader.bot(spec) if spec else usual
+        usual, bot = self._read(""), self._read(spec or "")
         # In a game with no heuristic, a trial that names random means it, whoever is on the panel.
         if pinned or not self.stand_in or (self.roster and spec and usual.name == "random"):
             return bot
@@ -122,15 +129,15 @@ class Conditions:
         specs = list(setting.game.pool) if specs == ["pool"] else specs[:1] if figure.kind == "luck" else specs
         if trial.pin in ("bot", "field"):
             raise BadInput("A table of `agents` has no `bot` or `field` to pin. Write pin = true.")
-        unnamed = "" if setting.bots else setting.all_rounder.name
-        lineup = [Player(self._bot(x, bool(trial.pin)), setting.reader.bot(x).name if x else unnamed) for x in specs]
+        unnamed = "" if setting.bots else self._read("").name
+        lineup = [Player(self._bot(x, bool(trial.pin)), self._read(x).name if x else unnamed) for x in specs]
         return setting.job(rules, lineup * (1 if len(lineup) == 1 else -(-rules.players // len(lineup))), self.seed)
 
     def is_panels(self, trial: Trial) -> bool:
         """Whether the panel's bots have a seat in a trial."""
         if trial.adapt or not self.panel:
             return False
-        other = replace(self, stand_in=self.setting.reader.bot("learned"))
+        other = replace(self, stand_in=self._read("learned"))
         return other.job(trial).players != self.job(trial).players
 
     def jobs(self, trial: Trial) -> list[Job]:

@@ -74,7 +74,8 @@ def unanswered(conditions: Conditions, part: Part) -> Found:
     )
     found.what, found.id, found.show = part.what or found.what, part.id, part.show or ""
     for worded, limit in zip(found.limits, part.limits, strict=True):
-        worded.what = limit.label or worded.what
+        is_lone = any([limit.bot, limit.gift, limit.forbid, limit.force])
+        worded.what = limit.label or worded.what + f" for {name_of(limit)}" * is_lone
     return found
 
 

@@ -134,6 +134,14 @@ def test_the_rule_that_does_a_bundles_work_gets_the_credit(ask):
     assert result.finding.endswith("most: faces=9.")
 
 
+def test_a_rule_that_breaks_a_limit_alone_is_not_advised_alone(ask):
+    option = "options = [{ rules = { rounds = 9, faces = 1 } }]"  # scores 9, or 13.5 with the rounds alone
+    limit = 'limits = [{ figure = "cards", max = 30 }]'  # three players draw 27, or 40.5
+    text = first(ask(panel("banker") + question(f'{SCORES}best = "highest"\n{option}\n{limit}')))["text"]
+    assert text.startswith("Try rounds=9, faces=1")
+    assert "rounds=9 does the work, but alone it breaks a limit" in text
+
+
 def test_advice_reports_that_wins_become_shared(ask):
     found = first(ask(panel("banker") + question(SCORES + 'best = "lowest"\nvary = { faces = "1,2" }')))
     (effect,) = found["parts"][0]["proposals"][0]["side_effects"]
@@ -177,12 +185,12 @@ def test_a_cases_replay_command_plays_its_trial(ask, cli):
     assert cli(*shlex.split(command)[1:]).out.count("draws a") == 3
 
 
-def test_a_report_of_22_long_questions_is_under_3000_words(ask):
+def test_a_report_of_22_long_questions_is_under_3000_words(ask, tmp_path):
     part = f'{BANKS}above = 0.25\nvary = {{ faces = "2..5" }}'
     text = "".join(question(*[part] * 4, name=f"q{number}") for number in range(21))
     text = text.replace("Well?", "word " * 18).replace("Is it so?", "word " * 16)
     result = ask(panel("banker", "banker(least=2)") + text, games=600)
-    assert len(result.write_markdown("md").read_text().split()) < 3000
+    assert len(result.write_markdown(tmp_path).read_text().split()) < 3000
     assert len(result.plots) == 21 * 4 + 1
 
 

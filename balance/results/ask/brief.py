@@ -110,6 +110,7 @@ def _of_proposal(part: Found, proposal: Proposal) -> Iterator[str]:
         whole = figure_text(proposal.difference, part.difference_unit)
         each = listed([f"{rule} {effect}" for rule, effect in effects.items()])
         yield f"{f'The credit goes to {proposal.credit}. ' * bool(proposal.credit)}Alone, {each}; together, {whole}."
+    yield from (f"So {x.rule} does the work, but alone it breaks a limit." for x in proposal.alone if x.breaks_limit)
     if proposal.side_effects:
         yield f"As a side effect, {_moves(proposal.side_effects)}."
     if news := [x for x in proposal.credit_side_effects if x.what not in [y.what for y in proposal.side_effects]]:

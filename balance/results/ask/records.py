@@ -78,6 +78,7 @@ class Alone(Record):
     """What one rule of a bundle does without the others. It has no figure if the rules don't allow that."""
 
     rule: str
+    breaks_limit: bool = False  # though it does the bundle's work
     difference: Estimate = UNKNOWN
 
 

@@ -101,7 +101,9 @@ def _proposal(bench: Bench, conditions: Conditions, part: Part, case: Trial) -> 
     enough = [rule for rule, share in shares.items() if share >= NEARLY_ALL]
     if len(enough) == 1 and (trial := singles[enough[0]]):
         option = case.model_copy(update={"rules": trial.rules})
-        if not part.limits or options(bench, conditions, part, [option])[case.label].verdict() != "broken":
+        if part.limits and options(bench, conditions, part, [option])[case.label].verdict() == "broken":
+            next(one for one in found.alone if one.rule == enough[0]).breaks_limit = True
+        else:
             found.credit, (after,) = enough[0], bench.read(conditions, [_table(trial)])
             found.credit_side_effects = list(_side_effects(conditions, before, after, aim))
     return found

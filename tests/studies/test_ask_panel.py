@@ -138,7 +138,7 @@ def test_a_rule_that_breaks_a_limit_alone_is_not_advised_alone(ask):
     option = "options = [{ rules = { rounds = 9, faces = 1 } }]"  # scores 9, or 13.5 with the rounds alone
     limit = 'limits = [{ figure = "cards", max = 30 }]'  # three players draw 27, or 40.5
     text = first(ask(panel("banker") + question(f'{SCORES}best = "highest"\n{option}\n{limit}')))["text"]
-    assert text.startswith("Try rounds=9, faces=1")
+    assert "Try rounds=9, faces=1:" in text
     assert "rounds=9 does the work, but alone it breaks a limit" in text
 
 

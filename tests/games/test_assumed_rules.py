@@ -13,7 +13,7 @@ ASSUMED = {
     "fighting-chance": """
         players food_cards soldier_cards wall_cards monk_cards reverse_events swap_events aid_events revive_events
         plague_events calm_events revive_civilians draft open_events wall_optional""",
-    "saratoga-sabotage": "failed_convoy_cost lone_raid_is_attack circle_scope max_rounds",
+    "saratoga-sabotage": "failed_convoy_cost lone_raid_is_attack circle_scope max_rounds tie_rule",
     "wasteland": """
         players point_payment max_rounds zombies radiation combat_cards reach base_distance rent_reach
         buildings_use_activities""",

@@ -28,7 +28,7 @@ from .declarations import (
     Play as Play,
     game as game,
 )
-from .rules import Rules as Rules, Scope as Scope
+from .rules import Rules as Rules, Scope as Scope, Tie as Tie
 from .state import NOBODY as NOBODY, State as State
 from .talk import (
     callers as callers,

@@ -6,7 +6,7 @@ from .cards import cards_of
 from .choosing import lay_cards
 from .declarations import CONVOY_COUNT, FIRST_ROUND, SHARED_WINS, TURN_BEGINS, WORD, game
 from .resolving import resolve
-from .rules import SEATS, Rules
+from .rules import SEATS, Rules, Tie
 from .state import NOBODY, State
 from .talk import left_of, talk
 
@@ -61,14 +61,30 @@ def end_round(s: State, r: Rules) -> None:
     if s.round == 1:
         for seat in s.seats():
             bl.mark(s, FIRST_ROUND, seat, min(s.convoys[seat], 1))
-    best = max(s.score[seat] for seat in s.seats())
-    if best < r.goal and s.round < r.max_rounds:
+    winners = winners_now(s, r)
+    if not winners and s.round < r.max_rounds:
         return
     for seat in s.seats():
         bl.mark(s, CONVOY_COUNT, seat, min(s.convoys[seat], 4))
         bl.mark(s, WORD, seat, 2 if s.broken[seat] else min(s.kept[seat], 1))
-    if best >= r.goal:
-        bl.tally(s, SHARED_WINS, int(sum(s.score[seat] == best for seat in s.seats()) > 1))
-        bl.finish_by_score(s)
+    if winners:
+        bl.tally(s, SHARED_WINS, int(are_several(winners)))
+        bl.finish(s, winners)
     else:
         bl.abandon(s)
+
+
+def winners_now(s: State, r: Rules) -> int:
+    """A mask of the seats that win at the end of this round, or 0 if the race goes on."""
+    best = max(s.score[seat] for seat in s.seats())
+    if best < r.goal:
+        return 0
+    needed = 0
+    if r.tie_rule == Tie.SUPPLIES:
+        needed = max(s.supplies[seat] for seat in s.seats() if s.score[seat] == best)
+    leaders = sum(1 << seat for seat in s.seats() if s.score[seat] == best and s.supplies[seat] >= needed)
+    return 0 if r.tie_rule == Tie.PLAY_ON and are_several(leaders) else leaders
+
+
+def are_several(seats: int) -> bool:
+    return seats & (seats - 1) != 0

@@ -12,6 +12,12 @@ class Scope(IntEnum):
     ROUND = 1
 
 
+class Tie(IntEnum):
+    SHARE = 0
+    SUPPLIES = 1
+    PLAY_ON = 2
+
+
 class Rules(bl.Rules):
     players: int = bl.number(4, 4, SEATS, "how many play")
     start_progress: int = bl.number(5, 0, 100, "progress that each player starts with")
@@ -32,3 +38,6 @@ class Rules(bl.Rules):
     circle_scope: Scope = bl.choice(Scope.TURN, "whose damage circling halves: the turn's or the round's", "assumed")
     talk: bool = bl.flag(True, "players announce a convoy or a raid before each turn")
     max_rounds: int = bl.number(100, 1, 1000, "rounds after which the game is stopped unfinished", "assumed")
+    tie_rule: Tie = bl.choice(
+        Tie.SHARE, "leaders who are level at the goal share the win, compare supplies, or all play on", "assumed"
+    )

@@ -122,6 +122,25 @@ def test_a_tie_shares_the_win_even_in_the_last_round(table):
     assert (position.shares, position.tallied(d.SHARED_WINS)) == ([0.5, 0.5, 0, 0], 1)
 
 
+def test_supplies_can_break_a_tie_among_the_leaders_alone(table):
+    for supplies, shares, shared in (([5, 6, 9], [0, 1, 0, 0], 0), ([5, 5, 9], [0.5, 0.5, 0, 0], 1)):
+        position = table(goal=7, tie_rule="supplies", supplies=supplies).turn("convoy:1 convoy:0")
+        position.turn("get_supplies get_supplies")
+        assert (position.shares, position.tallied(d.SHARED_WINS)) == (shares, shared)
+
+
+def test_level_leaders_can_play_on_until_one_is_ahead(table):
+    position = table(goal=7, tie_rule="play_on").turn("convoy:1 convoy:0").turn("get_supplies get_supplies")
+    assert (position.ending, position.state.round) == (None, 2)
+    position.turn("convoy:1 convoy:0").turn("get_supplies get_supplies sabotage:1")
+    assert (position.progress, position.shares) == ([9, 8, 7, 7], [1, 0, 0, 0])
+
+
+def test_playing_on_stops_at_the_cap(table):
+    position = table(goal=6, tie_rule="play_on", max_rounds=1).turn("").turn("")
+    assert (position.progress, position.ending) == ([6] * 4, "unfinished")
+
+
 def test_the_cap_leaves_a_game_unfinished(table):
     position = table(max_rounds=2).turn("").turn("").turn("").turn("")
     assert (position.ending, position.shares, position.state.length) == ("unfinished", [0] * 4, 2)

@@ -19,7 +19,9 @@ def test_games_under_random_settings_hold_the_invariant_and_end(seed):
         invariant(position.state, position.rules)
         if position.ending:
             break
-    assert position.ending == ("finished" if max(position.state.score) >= rules["goal"] else "unfinished")
+    *_, second, first = sorted(position.state.score)
+    plays_on = first == second and position.rules.tie_rule == ss.Tie.PLAY_ON
+    assert position.ending == ("finished" if first >= rules["goal"] and not plays_on else "unfinished")
 
 
 def test_golden_playthrough():

@@ -1,5 +1,6 @@
 """What the TOML files of a sweep, a gate, questions and a mapping share: their settings, and their errors."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
@@ -66,7 +67,11 @@ def _beside(path: str, file: ValidationInfo) -> str:
 
 
 def _agent_beside(spec: str, file: ValidationInfo) -> str:
-    return "+".join(_beside(layer, file) if ".py:" in layer else layer for layer in split_outside_brackets(spec, "+"))
+    def is_beside(layer: str) -> bool:
+        name = layer.partition("(")[0].strip()
+        return ".py:" in layer or (name.lower().endswith(".bot") and os.path.isfile(_beside(name, file)))
+
+    return "+".join(_beside(x, file) if is_beside(x) else x for x in split_outside_brackets(spec, "+"))
 
 
 def _agents_beside(agents: str | list[str], file: ValidationInfo) -> list[str]:

@@ -10,6 +10,9 @@ import balance as bl
 from balance.analysis.readings import spanning
 from balance.engine.workers import Threads
 from balance.report import markdown, odds
+from balance.results.ask import method
+from balance.results.ask.records import Answers, PanelStrength
+from balance.results.record import About
 from balance.stats import Estimate
 
 DOORS = str(Path(__file__).parents[1] / "fixtures" / "doors.py")
@@ -69,6 +72,23 @@ def test_a_pinned_trial_and_a_parts_own_panel_keep_their_bots_and_say_so(ask):
     pinned, own = first(ask(panel("banker", "folder") + question(*parts)))["parts"]
     assert (pinned["verdict"], pinned["bots"]) == ("no", [])  # random banks half
     assert (own["verdict"], own["scope"]) == ("yes", "(Only banker.)")
+
+
+def test_an_answer_repeats_neither_a_quoted_part_nor_who_played(ask):
+    claim = f'{BANKS}above = 0.5\nothers = ["banker"]\nsay.yes = '
+    figures = 'id = "rate"\nfigure = "banked"\nvary = { faces = "2,5" }'
+    result = ask(panel("banker", "folder") + question(f'{claim}"Up to {{rate.value[5]}}."', f'{claim}"Yes."', figures))
+    assert first(result)["text"].endswith(". Yes. (Only banker.)")
+    assert [markdown(result.page()).count(words) for words in ("(Only banker.)", "Is it so?")] == [1, 0]
+
+
+@pytest.mark.parametrize(("gain", "words"), [(-0.1, "proves little"), (0, "ground for trust"), (0.1, "outplayed")])
+def test_a_reply_that_falls_short_is_no_ground_for_trust(gain, words):
+    result, gained = (Estimate(x, x - 0.01, x + 0.01) for x in (0.25 + gain, gain))
+    units = {"what": "the win rate", "unit": "percent", "difference_unit": "points"}
+    reply = {"replied_to": "expert", "reply_result": result, "reply_gain": gained}
+    strength = PanelStrength(**units, **reply, bots=["expert"], rival="heuristic", usual=0.25, members=[])
+    assert words in method.trust(Answers(panel=strength), About()).text
 
 
 def test_a_best_option_that_one_bot_rejects_depends_on_the_bots(ask):
@@ -217,3 +237,11 @@ def test_three_trainings_choose_by_several_limits_and_rewording_trains_none(ask,
     monkeypatch.delattr("balance.engine.learning.tutor.Tutor._train_here")
     again = ask(text + question(part, name="twin"), DOORS, games=1800, saved_games=tmp_path / "games")
     assert first(again)["parts"] == first(result)["parts"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("others", "warns"), [([], True), (["random"], False)])
+def test_only_a_panel_of_one_training_is_said_to_rest_on_it(ask, others, warns):
+    text = f"[panel]\nseeds = 1\neffort = 0.006\nreply_effort = 0\nothers = {others}\n"
+    result = ask(text + question('figure = "length"\nbelow = 1\nmargin = 0'), DOORS, games=600)
+    assert ("rests on one training" in markdown(result.page())) == warns

@@ -9,7 +9,7 @@ from balance.results.ask import answer_page, first_page, method
 from balance.results.ask.records import NO_DATA, Answers
 from balance.results.base import Result
 from balance.results.evidence import Evidence, Support
-from balance.results.record import UNKNOWN, Row
+from balance.results.record import UNKNOWN, About, Row
 from balance.results.sections import study_page
 from balance.stats import Estimate
 
@@ -63,6 +63,8 @@ class AskResult(Result[Answers]):
 
     def page(self) -> Page:
         record, about = self._record, self._about
+        if record.panel and len(record.panel.bots) > 1:  # then nothing rests on one training alone
+            about = About(**about.row("learned"))
         trust, how = method.trust(record, about), method.method(record, about)
         if len(record.answers) == 1:  # its words have been weighed against its own evidence
             (answer,) = record.answers

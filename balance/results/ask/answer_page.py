@@ -30,7 +30,7 @@ def short(answer: Answer, words: int) -> Section:
             exhibits, words = [_short_table(part)], words - 5 * min(len(part.cases), SHORT_ROWS)
         elif part.cases and part.show == "chart":
             exhibits, words = [chart(answer, number)], words - CHART_WORDS
-    for part in [] if answer.own_words else [part for part in others if not part.own_words]:
+    for part in [] if answer.own_words else [part for part in others if not (part.own_words or part.quoted)]:
         if len((more := brief.asked(part)).split()) <= words:
             text, words = f"{text} {more}", words - len(more.split())
     if not exhibits and not first.show and len(first.cases) > 2 and words >= CHART_WORDS:

@@ -44,7 +44,9 @@ def _reply(panel: PanelStrength) -> str:
     own = [member for member in panel.members if member.bot == panel.replied_to]
     if any(member.weak or member.rival_gain.low > max(gain.high, 0) for member in own):
         return f"{text}. That proves little, since {panel.rival} shows that they can be beaten: train for longer."
-    if gain.sign <= 0:
+    if gain.sign < 0:
+        return f"{text}. It didn't learn even to match that bot, so this proves little: better play may exist."
+    if gain.sign == 0:
         return f"{text}, and no clear gain. That is some ground for trust, though a longer training might find one."
     text += f", a gain of {figure_text(gain, panel.difference_unit, signed=False)}. "
     if panel.difference_unit == "points" and gain.high < SMALL_GAIN:

@@ -153,6 +153,7 @@ class Found(Outcome, Wording):
     doubt: str = ""  # why nothing here can be stated plainly
     scope: str = ""  # how its bots differ from the rest of the report's
     show: str = ""
+    quoted: bool = False  # another part's sentence tells all that a short answer needs of it
 
     @property
     def lead_case(self) -> Case | None:

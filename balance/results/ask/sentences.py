@@ -99,6 +99,11 @@ def quoted(sentence: str) -> set[str]:
     return {x.part for x in map(Placeholder.parse, BRACES.findall(sentence)) if x.name == "sentence"}
 
 
+def cited(sentence: str) -> set[str]:
+    """The parts from which it takes anything."""
+    return {x.part for x in map(Placeholder.parse, BRACES.findall(sentence)) if x.part}
+
+
 def filled(sentence: str, own: Found, parts: Mapping[str, Found]) -> str:
     """The sentence with its figures, followed by whatever must be said beside it."""
     holders = [Placeholder.parse(text) for text in BRACES.findall(sentence)]

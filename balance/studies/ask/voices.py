@@ -78,16 +78,29 @@ def voiced(question: QuestionTable, parts: Sequence[Found], command: str) -> Ans
     for found in parts:
         found.outcome = outcome_of(found)
     quoted: set[str] = set()
+    cited: set[str] = set()
     for part, found in reversed(list(zip(question.part, parts, strict=True))):
         _speak(part, found, found, by_id, question.id)
-        quoted |= sentences.quoted(part.say[found.outcome]) if found.own_words else set()
+        if found.own_words:
+            quoted |= sentences.quoted(part.say[found.outcome])
+            cited |= sentences.cited(part.say[found.outcome])
+    for found in parts:
+        found.quoted = found.id in (cited if found.test == "show" else quoted)
     answer = Answer(id=question.id, question=question.question, parts=list(parts), command=command)
     vars(answer).update(Outcome(**parts[0].row()).row())
     _speak(question, parts[0], answer, by_id, question.id)
     if not answer.own_words:
-        spoken = [found.text for found in parts[1:] if found.own_words and found.id not in quoted]
-        answer.text = " ".join([brief.asked(parts[0]), *spoken])
+        answer.text = _in_turn([parts[0], *(x for x in parts[1:] if x.own_words and x.id not in quoted)])
     return answer
+
+
+def _in_turn(parts: Sequence[Found]) -> str:
+    """A run of parts that the same bots played says so once, at its end."""
+    texts = [brief.asked(part) for part in parts]
+    for place, later in enumerate(parts[1:]):
+        if later.scope == parts[place].scope:
+            texts[place] = texts[place].removesuffix(f" {later.scope}")
+    return " ".join(texts)
 
 
 def _speak(voice: Voice, found: Found, into: Outcome, parts: Mapping[str, Found], name: str) -> None:

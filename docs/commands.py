@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from balance.cli.commands import group
+from balance.cli.commands import SECTIONS, group
 from balance.cli.options import OPTIONS
 
 PAGE = Path(__file__).with_suffix(".md")
@@ -25,7 +25,7 @@ def _section(command: click.Command, context: click.Context, shared: set[str]) -
     usage = " ".join([context.command_path, *command.collect_usage_pieces(context)[1:]])
     about = "\n".join(line.strip() for line in (command.help or "").replace("\b\n", "").strip().splitlines())
     table = ["| option | meaning |", "| --- | --- |", *own, ""] if own else []
-    return [f"## `{usage}`", "", about, "", *table, *([f"Shared options: {', '.join(taken)}.", ""] if taken else [])]
+    return [f"### `{usage}`", "", about, "", *table, *([f"Shared options: {', '.join(taken)}.", ""] if taken else [])]
 
 
 def page() -> str:
@@ -34,13 +34,15 @@ def page() -> str:
     lines = [
         "# Commands",
         "",
-        "Generated from `balance --help` by `docs/commands.py`. See also the [reference](reference.md).",
+        "Generated from `balance --help` by `docs/commands.py`. The [shared options](#shared-options) come last.",
         "",
     ]
+    for heading, names in SECTIONS.items():
+        lines += [f"## {heading}", ""]
+        for name in names:
+            command = group.get_command(root, name)
+            lines += _section(command, click.Context(command, root, name), set(shared))
     lines += ["## Shared options", "", "| option | meaning |", "| --- | --- |", *shared, ""]
-    for name in group.list_commands(root):
-        command = group.get_command(root, name)
-        lines += _section(command, click.Context(command, root, name), set(shared))
     return "\n".join(lines)
 
 

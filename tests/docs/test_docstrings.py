@@ -14,7 +14,9 @@ ENGINE_ONLY = {
     f"Game.{name}" for name in ["card_list", "figure_names", "label_count", "program", "refreshed", "view_tables"]
 }
 DOCS = Path(__file__).parents[2] / "docs"
-MANUAL = "\n".join((DOCS / page).read_text(encoding="utf-8") for page in ("writing-games.md", "card-games.md"))
+AUTHORS_PAGES = ("card-games.md", "writing-games.md", "writing-bots.md", "step-api.md")
+AUTHORS_PAGES += ("how-to/sweep-a-rule.md", "how-to/let-the-bots-adapt.md")
+MANUAL = "\n".join((DOCS / page).read_text(encoding="utf-8") for page in AUTHORS_PAGES)
 
 
 def public_names():

@@ -64,6 +64,8 @@ SHARED_WINS = game.measure("shared_wins", "share of games whose win is shared", 
 LANDED = tuple(
     int(game.measure(f"landed_{name}", f"share of attacks of rank {name} that land", "share")) for name in RANK_NAMES
 )
+RESTOCKED = game.measure("restocked", "share of turns spent drawing, while the deck lasts", "share")
+UNHURT = game.measure("unhurt", "share of players who end with no casualties", "share")
 
 ACES_DEALT = game.grouping("aces_dealt", ("none", "one", "more"), "aces in the starting hand")
 FIRST_STRIKE = game.grouping("first_strike", ("attacker", "target"), "the two sides of the game's first attack")

@@ -23,6 +23,8 @@ def play(s: State, r: Rules) -> None:
 
 def take_turn(s: State, r: Rules, seat: int) -> None:
     action = s.ask(seat, d.PLAY, [d.DRAW] if s.deck_size else [], sets_held(s, seat))
+    if s.deck_size:
+        bl.tally(s, d.RESTOCKED, int(action == d.DRAW))
     if action == d.DRAW:
         restock(s, seat)
         return
@@ -96,6 +98,7 @@ def tally_attack(s: State, landed: int) -> None:
 def count_the_dead(s: State, r: Rules) -> None:
     for seat in s.seats():
         bl.tally(s, d.CASUALTIES, s.casualties[seat])
+        bl.tally(s, d.UNHURT, int(s.casualties[seat] == 0))
         bl.mark(s, d.LAST_HAND, seat, int(s.hand_size[seat] > 0))
     bl.tally(s, d.SHARED_WINS, int(sole_leader(s, r) == NOBODY))
     bl.finish_by_score(s, lowest=r.goal == Goal.FEWEST_CASUALTIES)

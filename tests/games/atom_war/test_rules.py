@@ -111,3 +111,9 @@ def test_a_position_can_jump_to_a_defence(table, says):
     assert says(position) == ["bleed", "defend:2"]
     position.play(d.BLEED)
     assert (position.state.casualties[1], position.seat, position.decision) == (1, 1, "play")
+
+
+def test_restocking_is_counted_only_while_the_deck_lasts(table, play):
+    position = play(table("5 6", "7 8", deck="9"), "launch:5:1", "1", "bleed", "draw", "launch:6:1", "1", "bleed")
+    assert position.tallied(d.RESTOCKED) == 1
+    assert position.tallied(d.UNHURT) == 1  # the attacker, who has run out

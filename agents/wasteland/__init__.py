@@ -1,6 +1,18 @@
 """Wasteland's stock bots."""
 
-from .strategies import Builder, Buyer, Gatherer, Grower, Heuristic, Overgrower, Raider, Scavenger, Settler, Trader
+from .strategies import (
+    Builder,
+    Buyer,
+    Gatherer,
+    Grower,
+    Heuristic,
+    Overgrower,
+    Raider,
+    Scavenger,
+    Settler,
+    Trader,
+    Veteran,
+)
 
 __all__ = [
     "Builder",
@@ -13,4 +25,5 @@ __all__ = [
     "Scavenger",
     "Settler",
     "Trader",
+    "Veteran",
 ]

@@ -18,7 +18,7 @@ def use_tools(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
     chosen, best = NONE, 2 * me.worth[t.TOOLS] + 0.5
     for good in range(t.GOODS):
         if me.worth[good] > best and land.tile_yield(v, r, v.last_gathered, good):
-            kept = 5 if me.building > 0 and me.worth[good] < needs.URGENT else 0
+            kept = me.tools_kept if me.building > 0 and me.worth[good] < needs.URGENT else 0
             count = min(v.tool_uses, v.stock[me.seat, t.TOOLS] - kept)
             if count > 0 and bl.allowed(legal, bl.act(d.USE_TOOLS, good, count)):
                 chosen, best = bl.act(d.USE_TOOLS, good, count), me.worth[good]
@@ -88,8 +88,11 @@ def searches(me: Mind, v: State, r: Rules) -> int:
     """How many activities to save for looking for survivors, if the others gather food."""
     gathered, eaten = 3 * r.survivors_per_activity, MAX_RECRUITS * r.food_per_recruit
     count = (spare_food(me, v, r, MAX_RECRUITS) + gathered * v.activities + eaten // 3) // (gathered + eaten)
-    if v.survivors[me.seat] <= r.survivors_per_activity and spare_food(me, v, r, 1) >= r.food_per_recruit:
-        count = 1  # a second activity is worth more than a cheaper search later
+    if v.survivors[me.seat] <= r.survivors_per_activity:
+        if spare_food(me, v, r, me.least_search) >= me.least_search * r.food_per_recruit:
+            count = 1  # a second activity is worth more than a cheaper search later
+        elif me.least_search > 1:
+            count = 0  # a lone newcomer would only die at the next meal
     return int(max(0, min(count, v.activities, (room(me, v, r) + MAX_RECRUITS - 1) // MAX_RECRUITS)))
 
 

@@ -1,8 +1,23 @@
 """The planner's parameters and memory, which its helpers read as `me`."""
 
+from enum import IntEnum
+
 import balance as bl
+from balance.games.wasteland import tables as t
 from balance.games.wasteland.maps import SIDE
-from balance.games.wasteland.tables import BUILDINGS, GOODS, TERRAINS
+
+
+class First(IntEnum):
+    """The buildings that a player can open with: each of the others needs weapons, or more information than it has."""
+
+    ANY = -1
+    WELL = t.WELL
+    WATER_CLEANER = t.WATER_CLEANER
+    WORKSHOP = t.WORKSHOP
+    RADIO = t.RADIO
+    FARM = t.FARM
+    LUMBER_CAMP = t.LUMBER_CAMP
+    QUARRY = t.QUARRY
 
 
 class Mind(bl.Agent):
@@ -20,13 +35,21 @@ class Mind(bl.Agent):
     raid_from: int = bl.number(0, 0, 2000, "survivors that it must have before it sends out a party")
     odds: float = bl.fraction(1.0, 0.2, 4.0, "attackers that it wants for each defender")
     striking: float = bl.fraction(0.0, 0.0, 3.0, "how keen it is on fights that clearly pay, if it doesn't raid")
+    farmland: int = bl.number(0, 0, 60, "how much the best site for a farm counts in placing its base")
+    waterside: int = bl.number(1, 0, 20, "how much a tile's water counts in placing its base, if it builds")
+    tools_kept: int = bl.number(5, 0, 20, "tools that it keeps for building, and won't break to gather more")
+    least_search: int = bl.number(1, 1, 3, "the fewest survivors that it looks for, while it has only one activity")
+    build_from: int = bl.number(0, 0, 2000, "survivors that it must have before it builds")
+    first: First = bl.choice(First.ANY, "a building that it puts up before any other, whether or not that pays")
 
-    worth: bl.Array = bl.memory(GOODS, real=True)  # of one more of each resource, in food
-    lasting: bl.Array = bl.memory(GOODS, real=True)  # the worth of a steady supply of each
+    worth: bl.Array = bl.memory(t.GOODS, real=True)  # of one more of each resource, in food
+    lasting: bl.Array = bl.memory(t.GOODS, real=True)  # the worth of a steady supply of each
     income: bl.Array = bl.memory(2)  # water and food that it expects before the next meal
-    benefit: bl.Array = bl.memory(len(BUILDINGS), real=True)  # of one more of each building, for each unit of its cost
-    best_harvest: bl.Array = bl.memory(len(BUILDINGS))  # -1 where there is no site
-    sites: bl.Array = bl.memory(len(BUILDINGS))  # in the row that is being surveyed
+    benefit: bl.Array = bl.memory(
+        len(t.BUILDINGS), real=True
+    )  # of one more of each building, for each unit of its cost
+    best_harvest: bl.Array = bl.memory(len(t.BUILDINGS))  # -1 where there is no site
+    sites: bl.Array = bl.memory(len(t.BUILDINGS))  # in the row that is being surveyed
     project: int = bl.memory()  # the building that it is saving for, or -1
     planned: int = bl.memory()  # these two sum up the positions that were last planned for and surveyed
     surveyed: int = bl.memory()
@@ -41,5 +64,6 @@ class Mind(bl.Agent):
     cut_off: bl.Array = bl.memory(SIDE)  # tiles to which it has found no path
     wave: bl.Array = bl.memory(SIDE)
     wet: bl.Array = bl.memory(SIDE)  # for each row, the columns with ground water in the rows within its reach
-    appeals: bl.Array = bl.memory(len(TERRAINS))
+    appeals: bl.Array = bl.memory(len(t.TERRAINS))
+    fields: bl.Array = bl.memory(SIDE, SIDE)  # for each tile, the best farm's harvest within reach along its row
     sums: bl.Array = bl.memory(SIDE + 1, SIDE + 1)

@@ -6,11 +6,12 @@ from balance.games.wasteland.maps import SIDE
 from balance.games.wasteland.rules import Payment, Shortage
 from balance.games.wasteland.state import BASE, EVENT_DECK, HORDE, PARTY, PLAYER_DECK
 
-from .mind import Mind
+from .mind import First, Mind
 
 URGENT, SPARE = 6.0, 0.15
 HAND = 3.0  # about what a survivor gathers in a turn
 WORKSHOP_SUPPLIES = 15  # survivors whose tools and weapons one workshop can make
+INSISTENT = 4.0  # the benefit of a building that it is told to put up first
 HORIZON = 8  # the most turns in which a building must repay its cost
 
 
@@ -117,9 +118,14 @@ def plan(me: Mind, v: State, r: Rules) -> None:
     turns = 0 if v.final_round else turns
     for good in range(t.GOODS):
         me.lasting[good] = lasting_worth(me, v, r, good)
-    best = 1.0
     for kind in range(BASE):
         me.benefit[kind] = 0.0
+    first = int(me.first)
+    if first != First.ANY and me.best_harvest[first] >= 0 and not v.owned[seat, first]:
+        me.project, me.benefit[first] = first, INSISTENT
+        return
+    best = 1.0
+    for kind in range(BASE if v.survivors[seat] >= me.build_from else 0):
         gain = turn_gain(me, v, r, kind) if me.best_harvest[kind] >= 0 else 0.0
         if gain > 0:
             total = missing = 0

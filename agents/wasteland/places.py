@@ -12,7 +12,7 @@ UNKNOWN = 8  # the appeal of a square that isn't laid yet
 
 def appeal(me: Mind, r: Rules, terrain: int) -> int:
     """A builder will dig for its water. Anyone else must gather it."""
-    total = (1 if me.building > 0 else 8) * r.terrain[terrain, t.WATER] + 3 * r.terrain[terrain, t.FOOD]
+    total = (me.waterside if me.building > 0 else 8) * r.terrain[terrain, t.WATER] + 3 * r.terrain[terrain, t.FOOD]
     for good in range(t.MEDICINE, t.GOODS):
         total += r.terrain[terrain, good]
     return int(total)
@@ -33,9 +33,22 @@ def sum_appeal(me: Mind, v: State, r: Rules) -> None:
             me.sums[row + 1, column + 1] = me.sums[row, column + 1] + running
 
 
+def survey_fields(me: Mind, v: State, r: Rules) -> None:
+    for row in range(SIDE):
+        for column in range(SIDE):
+            me.fields[row, column] = 0
+        for column in range(SIDE):
+            if v.layers[Layer.BUILD, row] >> column & 1:
+                harvest = production.harvest(v, r, t.FARM, row * SIDE + column)
+                for near in range(max(column - r.reach, 0), min(column + r.reach + 1, SIDE)):
+                    me.fields[row, near] = max(me.fields[row, near], harvest)
+
+
 def base_site(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
-    """The tile with the richest land in reach, and ground water for a well."""
+    """The tile with the richest land in reach, ground water for a well and, if it cares, grass for a farm."""
     sum_appeal(me, v, r)
+    if me.farmland:
+        survey_fields(me, v, r)
     for row in range(SIDE):
         me.wet[row] = 0
         for near in range(max(row - r.reach, 0), min(row + r.reach + 1, SIDE)):
@@ -47,7 +60,10 @@ def base_site(me: Mind, v: State, r: Rules, legal: bl.Array) -> int:
         left, right = max(tile % SIDE - r.reach, 0), min(tile % SIDE + r.reach + 1, SIDE)
         worth = me.sums[bottom, right] - me.sums[top, right] - me.sums[bottom, left] + me.sums[top, left]
         wells = me.wet[tile // SIDE] & (1 << right) - (1 << left)
-        worth = (worth + (100 if wells else 0)) * 64 + bl.roll(me, 64)
+        harvest = 0
+        for row in range(top, bottom if me.farmland else top):
+            harvest = max(harvest, me.fields[row, tile % SIDE])
+        worth = (worth + (100 if wells else 0) + me.farmland * harvest) * 64 + bl.roll(me, 64)
         if worth > best:
             chosen, best = tile, worth
     return chosen

@@ -26,6 +26,22 @@ class Heuristic(Planner):
     striking = _default("striking", 1.0)
 
 
+class Veteran(Planner):
+    """The strongest: it settles by farmland, opens with a farm, and outgrows its supplies if a shortage kills only one.
+    It takes unguarded farms and weakly held bases.
+    """
+
+    building = _default("building", 0.35)
+    buying = _default("buying", 0.05)
+    trading = _default("trading", 3.0)
+    overgrow_from = _default("overgrow_from", 0)
+    striking = _default("striking", 2.0)
+    farmland = _default("farmland", 30)
+    waterside = _default("waterside", 0)
+    tools_kept = _default("tools_kept", 8)
+    least_search = _default("least_search", 2)
+
+
 class Scavenger(Planner):
     """Sends out everyone who isn't needed to find the next meal, pays to see the next card, and never builds."""
 

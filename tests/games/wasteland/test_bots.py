@@ -22,8 +22,32 @@ def test_a_base_goes_where_the_land_is_richest():
     assert position.choice() == 8
 
 
+@pytest.mark.parametrize(("agent", "sites"), [("heuristic", {2}), ("veteran", {10, 11, 12})])
+def test_the_veteran_prefers_grass_for_a_farm_to_richer_woods(agent, sites):
+    assert bl.Position(game, {"map": "WWAWWAAAAAGGGAA", "players": 2}, agents=agent).choice() in sites
+
+
 def test_heuristic_opens_with_a_well(table):
     assert table(agents="heuristic").draw().said == "build:well"
+
+
+@pytest.mark.parametrize(
+    ("agent", "opening"),
+    [
+        ("veteran", "build:farm"),
+        ("veteran(first=quarry)", "build:quarry"),
+        ("veteran(first=radio)", "gather"),  # it lacks 10 tools, and builds nothing else meanwhile
+        ("veteran(build_from=4)", "gather"),
+    ],
+)
+def test_the_veteran_opens_with_a_farm_unless_told_otherwise(table, agent, opening):
+    assert table(agents=agent).draw().said.startswith(opening)
+
+
+@pytest.mark.parametrize(("least", "food", "move"), [(1, 7, "recruit:1"), (2, 7, "gather"), (2, 11, "recruit:2")])
+def test_a_small_party_can_wait_for_a_larger_search(table, least, food, move):
+    position = table(agents=f"veteran(least_search={least})", start_stock=f"30-{food}-0-0-0-0-0-0")
+    assert position.draw().said.startswith(move)  # the meal takes 3 food, and each newcomer 4
 
 
 @pytest.mark.parametrize("agent", ["heuristic", "builder", "grower", "trader", "raider", "gatherer", "scavenger"])

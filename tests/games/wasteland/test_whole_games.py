@@ -62,6 +62,11 @@ def test_heuristic_beats_random():
     assert result.figure("agent.heuristic")[1] > 0.8
 
 
+def test_the_veteran_beats_heuristic():
+    result = bl.run(game, agents="veteran,heuristic,heuristic,heuristic", games=400, seed=1)
+    assert result.figure("agent.veteran").low > 0.25
+
+
 def test_a_mixed_table_uses_every_activity_and_building_and_always_ends():
     agents = "scavenger,gatherer,builder,grower,trader,raider"
     result = bl.run(game, rules={"players": 6}, agents=agents, games=600, seed=1)

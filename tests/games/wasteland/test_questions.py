@@ -6,11 +6,12 @@ import balance as bl
 
 pytestmark = pytest.mark.slow
 
-IDS = ["cooperate", "scavenge", "endings", "points", "overgrowth", "map", "buildings", "dice", "hazards"]
+IDS = ["overgrowth", "map", "points", "buildings", "scavenge", "cooperate", "endings", "dice", "hazards"]
 
 
 def first_part(question, games, **rules):
-    return bl.ask("wasteland", question, games=games, rules=rules).data["answers"][0]["parts"][0]
+    """Naming an agent sets the panel aside, so nothing is trained."""
+    return bl.ask("wasteland", question, agents="veteran", games=games, rules=rules).data["answers"][0]["parts"][0]
 
 
 def test_every_question_is_there():
@@ -18,7 +19,7 @@ def test_every_question_is_there():
 
 
 def test_overgrowth_stops_paying_when_all_who_go_short_die():
-    found = [first_part("overgrowth", 200, shortage_deaths=deaths)["verdict"] for deaths in ("one", "unfed")]
+    found = [first_part("overgrowth", 1000, shortage_deaths=deaths)["verdict"] for deaths in ("one", "unfed")]
     assert found == ["yes", "no"]
 
 

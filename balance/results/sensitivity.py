@@ -14,7 +14,7 @@ from balance.stats import Estimate
 from balance.text import listed, value_text
 
 CHARTED = 20  # rules in the tornado
-CAVEAT = f"{FIXED_BOTS} Check a rule that matters with sweep --adapt. Effects also depend on how far each moved."
+CAVEAT = f"{FIXED_BOTS} Check a rule that matters with --agents learned. Effects also depend on how far each moved."
 
 
 class Move(Record):

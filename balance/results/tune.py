@@ -29,7 +29,7 @@ from balance.text import counted, listed, sentence_case, settings_text, split_ou
 
 CAVEAT = (
     f"{FIXED_BOTS} So the search may have found the bots' habits rather than better rules. "
-    "Check a rule set with sweep --adapt before you print it."
+    "Check a rule set with --agents learned before you print it."
 )
 AGAINST = {"better": "better", "alike": "too close to call", "worse": "worse"}
 

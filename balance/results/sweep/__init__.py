@@ -16,7 +16,7 @@ from balance.stats import Estimate
 
 NO_BEST = (
     f"{FIXED_BOTS} A change may only show how well they fit a setting, so this report names no best rules. "
-    "Add --adapt to let the bots adjust."
+    "Add --agents learned to let the bots adjust."
 )
 RANKED = ("ranking", "habits", "worths")
 RANKED_COLUMNS = {"stage", "training_seed", "place", "habit", "wins", "verdict", "what", "gift", "gain"}

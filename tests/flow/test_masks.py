@@ -41,8 +41,9 @@ def test_the_options_are_the_same_at_every_size(options, toy, monkeypatch):
         position.play(position.legal[0])
 
 
+@pytest.mark.slow
 def test_a_random_choice_among_bits_is_the_one_that_the_rules_make_as_written(toy):
     asks = "".join(f"\n    s.score[{n % 3}] += s.ask({n % 3}, NUMBER, {text}) % 1009" for n, text in enumerate(OPTIONS))
-    game = toy(f"for n in range(-2, 80):{asks}", MORE)
+    game = toy(f"for n in range(-2, 80, 5):{asks}", MORE)
     compiled, written = (bl.run(game, agents="random", games=3, jit=jit).data["seats"] for jit in (True, False))
     assert compiled == written

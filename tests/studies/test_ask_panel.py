@@ -239,6 +239,20 @@ def test_three_trainings_choose_by_several_limits_and_rewording_trains_none(ask,
     assert first(again)["parts"] == first(result)["parts"]
 
 
+def test_a_weight_repeats_a_trials_rules_in_the_training(ask, monkeypatch):
+    def stop(_, course):
+        raise InterruptedError([job.rules.changes for job in course.own_jobs])
+
+    monkeypatch.setattr("balance.engine.learning.tutor.Tutor.train", stop)
+    options = "{ rules = { key = 1 }, train = 4 }, { rules = { key = 2 } }, { rules = { empty = true }, train = false }"
+    claim = 'figure = "length"\nbelow = 1\nmargin = 0\n'
+    text = question(f"{claim}options = [{options}]", claim + "rules = { key = 1 }\ntrain = 2")
+    with pytest.raises(InterruptedError) as stopped:
+        ask("[panel]\n" + text, DOORS)
+    (met,) = stopped.value.args
+    assert [met.count(rules) for rules in ({"key": 1}, {"key": 2}, {"empty": True}, {})] == [4, 1, 0, 2]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("others", "warns"), [([], True), (["random"], False)])
 def test_only_a_panel_of_one_training_is_said_to_rest_on_it(ask, others, warns):

@@ -31,7 +31,7 @@ class Trial(Settings):
     adapt: bool = False
     games: Games | None = None
     pin: bool | Literal["bot", "field"] = False
-    train: bool = True
+    train: bool | Annotated[int, pydantic.Field(ge=1, le=50)] = True  # a number weights it in the training
     as_gift: str | None = None
     may_backfire: bool = False
 

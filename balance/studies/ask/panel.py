@@ -23,7 +23,7 @@ from balance.studies.ask.trials import Conditions, limit_trial, playable, trials
 from balance.text import counted, listed
 
 OTHER_VALUES = 32  # sets of assumed values that a learned bot trains on, for --thorough
-AS_THEY_STAND = 3  # one training game in about so many is under the rules as they stand
+AS_THEY_STAND = 3  # one training game in about so many is under the rules as they stand, before any weights
 EXAM_GAMES = (256, 4000)  # the fewest and the most in a match
 
 
@@ -66,24 +66,31 @@ def check(conditions: Conditions, question: QuestionTable, part: Part) -> str:
 def situations(lab: Lab, questions: Sequence[QuestionTable], conditions: Conditions, thorough: bool) -> Iterator[Job]:
     """All that the file asks about, so that a question meets the same learned bot alone as among the others.
 
-    A panel's are each listed once, in a fixed order, so that only an edit which changes the set of them retrains it.
+    A panel's are each listed once, or as often as their highest `train` says, in a fixed order, so that only an edit
+    which changes the set of them or their weights retrains it.
     """
     setting, jobs = conditions.setting, []
+    weights: dict[object, int] = {}
     for question in questions:
         for part in question.part:
             with suppress(BadInput):  # a fault in a question that wasn't asked
                 own = conditions.of(part)
-                played = [own.jobs(trial)[0] for trial in _every_trial(own, question, part) if trial.train]
-                jobs += [job for job in played if _is_trained(job) or not conditions.roster]
+                played = [(own.jobs(x)[0], x.train) for x in _every_trial(own, question, part) if x.train]
+                for job, weight in played:
+                    if _is_trained(job) or not conditions.roster:
+                        jobs.append(job)
+                    if _is_trained(job) and weight > 1:
+                        key = lab.keys.job(situation(job))
+                        weights[key] = max(weight, weights.get(key, 1))
     for changes in plausible(setting.rules, OTHER_VALUES, setting.seed) if thorough else ():
         jobs.append(setting.job(setting.rules.changed(changes)))
     yield setting.job()
     if conditions.roster:
         distinct = {lab.keys.job(situation(job)): job for job in jobs}
         distinct.pop(lab.keys.job(situation(setting.job())), None)
-        jobs = [distinct[key] for key in sorted(distinct)]
+        jobs = [distinct[key] for key in sorted(distinct) for _ in range(weights.get(key, 1))]
         jobs += [setting.job()] * (
-            sum(job.rules.players == setting.rules.players for job in jobs) // (AS_THEY_STAND - 1)
+            sum(job.rules.players == setting.rules.players for job in distinct.values()) // (AS_THEY_STAND - 1)
         )
     yield from jobs
 

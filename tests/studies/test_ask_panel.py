@@ -82,6 +82,12 @@ def test_an_answer_repeats_neither_a_quoted_part_nor_who_played(ask):
     assert [markdown(result.page()).count(words) for words in ("(Only banker.)", "Is it so?")] == [1, 0]
 
 
+def test_a_quoted_sentence_does_not_repeat_who_played(ask):
+    claim = f'{BANKS}above = 0.5\nothers = ["banker"]\nsay.yes = '
+    result = ask(panel("banker", "folder") + question(f'{claim}"Yes. {{b.sentence}}"', f'{claim}"Again."\nid = "b"'))
+    assert first(result)["text"] == "Yes. Again. (Only banker.)"
+
+
 @pytest.mark.parametrize(("gain", "words"), [(-0.1, "proves little"), (0, "ground for trust"), (0.1, "outplayed")])
 def test_a_reply_that_falls_short_is_no_ground_for_trust(gain, words):
     result, gained = (Estimate(x, x - 0.01, x + 0.01) for x in (0.25 + gain, gain))

@@ -112,7 +112,7 @@ def filled(sentence: str, own: Found, parts: Mapping[str, Found]) -> str:
         holder = Placeholder.parse(match[1])
         if not (text := _text(holder, parts.get(holder.part, own), own)):
             raise Unsupported(match[0])
-        return text
+        return text.removesuffix(own.scope) if holder.name == "sentence" else text  # the caveats end with it
 
     names_ties = any(holder.name == "tied" and not holder.part for holder in holders)
     text = " ".join([*BRACES.sub(fill, sentence).split(), *brief.caveats(own, ties=not names_ties)])

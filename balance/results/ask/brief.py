@@ -7,7 +7,7 @@ from balance.report import Unit, Value, percent
 from balance.report.document import triple
 from balance.report.wording import digits, fixed, scale
 from balance.results.ask.records import BEST, CLAIMS, DEPENDS, NO_DATA, THE_BOTS, UNCLEAR, Found, Proposal, SideEffect
-from balance.results.ask.words import by_bots, by_verdict, verdict_text
+from balance.results.ask.words import ahead, by_bots, by_verdict, of_ahead, verdict_text
 from balance.results.evidence import DOUBTFUL
 from balance.results.figure import amount
 from balance.text import listed, sentence_case, settings_text
@@ -124,8 +124,9 @@ def caveats(part: Found, ties: bool = True) -> list[str]:
     said, tests = list(dict.fromkeys(case.bots_fault for case in part.cases if case.bots_fault)), part.robustness
     said = said if len(said) < MOST_NAMED else [said[0], f"{len(said) - 1} more cases also show only the bots' faults."]
     if part.verdict == BEST and part.outcome != "keep":
-        if ties and (tied := [label for label in part.tied if label != part.standing]):
+        if ties and (tied := [label for label in part.tied if label not in (part.standing, *ahead(part))]):
             said.append(f"The games can't tell {part.best} from {listed(tied, MOST_NAMED)}.")
+        said += filter(None, [of_ahead(part)])
         if part.limits and not part.limits_hold:
             said.append(f"On fresh deals, {part.best} {'broke' if part.limits_hold is False else 'may break'} a limit.")
     said += of_proposals(part)

@@ -102,6 +102,18 @@ def _alike(part: Found) -> str:
     return f"{verdict_text(part)}. {sentence_case(part.what)} runs from {least} to {most}, a gap of {gap}."
 
 
+def ahead(part: Found) -> list[str]:
+    """Those tied with the best that clearly beat its figure, and lost only because they may break a limit."""
+    best = next((case.value for case in part.cases if case.case == part.best), part.confirmed)
+    doubted = [case for case in part.cases if case.case in part.tied and case.within_limits is None]
+    return [x.case for x in doubted if (x.value.low > best.high if part.want == "highest" else x.value.high < best.low)]
+
+
+def of_ahead(part: Found) -> str:
+    labels = ahead(part)
+    return f"The figure is better still for {listed(labels, MOST_NAMED)}, which may break a limit." * bool(labels)
+
+
 def _best(part: Found) -> str:
     if part.depends_on == THE_BOTS:
         return f"It depends on the bots: {by_bots(part)}. {_range(part)}"
@@ -114,7 +126,9 @@ def _best(part: Found) -> str:
     if part.limits and not part.limits_hold:
         text += ", though its limits " + ("failed there" if part.limits_hold is False else "were not confirmed")
     if part.tied:
-        return f"{text}. It can't be told from {listed(part.tied, MOST_NAMED)}."
+        tied = [label for label in part.tied if label not in ahead(part)]
+        level = f" It can't be told from {listed(tied, MOST_NAMED)}." * bool(tied)
+        return f"{text}.{level} {of_ahead(part)}".strip()
     return f"{text}. Every other option is clearly behind{' or outside the limits' if part.limits else ''}."
 
 

@@ -1,0 +1,25 @@
+"""An option that is ahead, but may break a limit, is not called level with the winner."""
+
+import pytest
+
+from balance.inputs.setting import Setting
+from balance.results.ask import brief, words
+from balance.results.ask.records import BEST, Case
+from balance.stats import Estimate
+from balance.studies.ask.forms import Part
+from balance.studies.ask.trials import Conditions
+from balance.studies.ask.verdicts import unanswered
+
+
+@pytest.mark.parametrize(("want", "sign"), [("highest", 1), ("lowest", -1)])
+def test_an_option_that_only_a_limit_holds_back_is_named_as_ahead(want, sign):
+    part = Part(ask="?", figure="length", vary={"goal": "20,30"}, best=want)
+    found = unanswered(Conditions(Setting.read("pig", {}), 1), part)
+    found.cases = [
+        Case(case=label, value=Estimate(sign * x, sign * x - 1, sign * x + 1), games=1, within_limits=kept)
+        for label, x, kept in [("safe", 10, True), ("level", 11, None), ("bold", 20, None)]
+    ]
+    found.verdict, found.best, found.tied, found.confirmed = BEST, "safe", ["level", "bold"], found.cases[0].value
+    better = "The figure is better still for bold, which may break a limit."
+    assert brief.caveats(found) == ["The games can't tell safe from level.", better]
+    assert words.summary(found).endswith(f"It can't be told from level. {better}")

@@ -20,6 +20,7 @@ def test_an_option_that_only_a_limit_holds_back_is_named_as_ahead(want, sign):
         for label, x, kept in [("safe", 10, True), ("level", 11, None), ("bold", 20, None)]
     ]
     found.verdict, found.best, found.tied, found.confirmed = BEST, "safe", ["level", "bold"], found.cases[0].value
-    better = "The figure is better still for bold, which may break a limit."
+    found.what = "the score"
+    better = "The score is better still for bold, which may break a limit."
     assert brief.caveats(found) == ["The games can't tell safe from level.", better]
     assert words.summary(found).endswith(f"It can't be told from level. {better}")

@@ -110,8 +110,9 @@ def ahead(part: Found) -> list[str]:
 
 
 def of_ahead(part: Found) -> str:
-    labels = ahead(part)
-    return f"The figure is better still for {listed(labels, MOST_NAMED)}, which may break a limit." * bool(labels)
+    if not (labels := ahead(part)):
+        return ""
+    return sentence_case(f"{part.what} is better still for {listed(labels, MOST_NAMED)}, which may break a limit.")
 
 
 def _best(part: Found) -> str:

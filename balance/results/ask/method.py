@@ -64,7 +64,8 @@ def trust(record: Answers, about: About) -> Section | None:
         )
     learned = [bot for bot in panel.bots if bot.startswith("learned(seed=")]
     trained = [counted(len(learned), "self-taught bot")] * bool(learned)
-    said = [f"The answers come from {' and '.join([*trained, *(bot for bot in panel.bots if bot not in learned)])}."]
+    others = [f"{bot} (written by hand)" if bot == "heuristic" else bot for bot in panel.bots if bot not in learned]
+    said = [f"The answers come from {' and '.join([*trained, *others])}."]
     if members := [x for x in panel.members if x.players == about.players and x.bot in (learned or panel.bots)]:
         said.append(_against_rival(panel, members))
     if weak := [x.bot + f" with {x.players} players" * (x.players != about.players) for x in panel.members if x.weak]:
@@ -74,7 +75,7 @@ def trust(record: Answers, about: About) -> Section | None:
 
 def method(record: Answers, about: About) -> Section:
     text = PANEL if record.panel and len(record.panel.bots) > 1 else INTERVALS
-    text += " Each question's measure and margin are fixed in its file, not fitted to this run."
+    text += " Each question's measure and margin are in the game's file of questions."
     if thorough := record.thorough:
         text += (
             f" “Stronger bots” puts {thorough.stronger} in the place of {thorough.than}; one of them at a "

@@ -20,7 +20,7 @@ from balance.studies.ask.crosschecks import control_trials
 from balance.studies.ask.forms import Part, QuestionTable, Trial
 from balance.studies.ask.proposals import proposal_trials
 from balance.studies.ask.trials import Conditions, limit_trial, playable, trials_of
-from balance.text import counted, listed
+from balance.text import listed
 
 OTHER_VALUES = 32  # sets of assumed values that a learned bot trains on, for --thorough
 AS_THEY_STAND = 3  # one training game in about so many is under the rules as they stand, before any weights
@@ -164,7 +164,8 @@ def qualify(
         if not found.bots:
             found.scope = f"({'Fitted' if found.adapted else 'Hand-written'} bots only.)"
         elif len(found.bots) < len(strength.bots):
-            found.scope = f"(Only {listed(found.bots) if len(found.bots) < 3 else counted(len(found.bots), 'bot')}.)"
+            are_learned = len(found.bots) > 1 and all(bot.startswith("learned(seed=") for bot in found.bots)
+            found.scope = "(Self-taught bots only.)" if are_learned else f"(Only {listed(found.bots)}.)"
         if found.bots and not all(part.over(case, part.this).train for case in playable(part, conditions)[0]):
             found.scope = f"{found.scope} (The bots weren't trained for this.)".strip()
     if doubt and not found.doubt:

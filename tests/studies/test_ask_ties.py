@@ -21,6 +21,6 @@ def test_an_option_that_only_a_limit_holds_back_is_named_as_ahead(want, sign):
     ]
     found.verdict, found.best, found.tied, found.confirmed = BEST, "safe", ["level", "bold"], found.cases[0].value
     found.what = "the score"
-    better = "The score is better still for bold, which may break a limit."
+    better = "The score is better still for bold, whose side effects may break the limits that we set."
     assert brief.caveats(found) == ["The games can't tell safe from level.", better]
     assert words.summary(found).endswith(f"It can't be told from level. {better}")

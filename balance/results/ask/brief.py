@@ -103,7 +103,7 @@ def _of_proposal(part: Found, proposal: Proposal) -> Iterator[str]:
     effects = {
         one.rule: "can't be played"
         if math.isnan(one.difference.value)
-        else f"gives {figure_text(one.difference, part.difference_unit)}"
+        else f"moves it by {figure_text(one.difference, part.difference_unit)}"
         for one in proposal.alone
     }
     if effects:

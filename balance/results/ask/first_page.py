@@ -77,7 +77,7 @@ def finding(answers: Sequence[Answer], found: Sequence[Headline]) -> str:
     counts = [counted(kinds.count(kind), noun) for kind, noun in nouns.items() if kind in kinds]
     text = f"From {len(answers)} questions: {listed(counts)}. " * bool(counts)
     if changes := list(dict.fromkeys(_change(x.part) for x in found if x.kind == ADVICE and _helps(x.part))):
-        return f"{text}The rule changes that the evidence supports most: {listed(changes)}."
+        return f"{text}What the evidence supports most: {listed(changes)}."
     if weak := list(dict.fromkeys(_change(x) for a in answers for x in a.parts if _helps(x) and not _is_sound(x))):
         return (
             f"{text}Only with weak players did a rule change help, so none is advised: {listed(weak, MOST_UNMARKED)}."

@@ -40,7 +40,8 @@ def _reply(panel: PanelStrength) -> str:
     if not panel.replied_to:
         return "No bot was trained to beat them, so we don't know how far they can be outplayed."
     gain, result = panel.reply_gain, figure_text(panel.reply_result, panel.unit)
-    text = f"A bot trained only to beat {panel.replied_to}, over all its decisions, gets {result}"
+    target = "the first self-taught bot" if panel.replied_to.startswith("learned(seed=") else panel.replied_to
+    text = f"A bot trained only to beat {target}, over all its decisions, gets {result}"
     own = [member for member in panel.members if member.bot == panel.replied_to]
     if any(member.weak or member.rival_gain.low > max(gain.high, 0) for member in own):
         return f"{text}. That proves little, since {panel.rival} shows that they can be beaten: train for longer."
@@ -54,6 +55,10 @@ def _reply(panel: PanelStrength) -> str:
     return f"{text}So they can be outplayed, and an expert table may overturn an effect that is smaller than that."
 
 
+def _is_hand_written(bot: str) -> bool:
+    return not any(word in bot for word in ("learned", "search", "random", ".bot"))
+
+
 def trust(record: Answers, about: About) -> Section | None:
     """How strong the bots are, and what that means."""
     if not (panel := record.panel):
@@ -64,7 +69,7 @@ def trust(record: Answers, about: About) -> Section | None:
         )
     learned = [bot for bot in panel.bots if bot.startswith("learned(seed=")]
     trained = [counted(len(learned), "self-taught bot")] * bool(learned)
-    others = [f"{bot} (written by hand)" if bot == "heuristic" else bot for bot in panel.bots if bot not in learned]
+    others = [bot + " (written by hand)" * _is_hand_written(bot) for bot in panel.bots if bot not in learned]
     said = [f"The answers come from {' and '.join([*trained, *others])}."]
     if members := [x for x in panel.members if x.players == about.players and x.bot in (learned or panel.bots)]:
         said.append(_against_rival(panel, members))

@@ -112,7 +112,8 @@ def ahead(part: Found) -> list[str]:
 def of_ahead(part: Found) -> str:
     if not (labels := ahead(part)):
         return ""
-    return sentence_case(f"{part.what} is better still for {listed(labels, MOST_NAMED)}, which may break a limit.")
+    risk = "whose side effects may break the limits that we set"
+    return sentence_case(f"{part.what} is better still for {listed(labels, MOST_NAMED)}, {risk}.")
 
 
 def _best(part: Found) -> str:

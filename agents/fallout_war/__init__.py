@@ -11,6 +11,7 @@ from .bidders import (
     SteadyBidder,
     ValueBidder,
 )
+from .collector import Collector
 from .fighters import Aggressor, Bluffer, LeaderHunter, Opportunist, Pacifist
 from .fitted import FittedBidder
 from .heuristic import FoodHoarder, Heuristic, MonumentHoarder, TechnologyHoarder, WeaponHoarder
@@ -20,6 +21,7 @@ __all__ = [
     "Aggressor",
     "AllIn",
     "Bluffer",
+    "Collector",
     "FittedBidder",
     "FixedBidder",
     "FoodHoarder",

@@ -92,6 +92,24 @@ def test_each_hoarder_picks_its_colour(stage, pile, colour):
     assert p.choice() == pile
 
 
+@pytest.mark.parametrize(("pile", "colour"), list(enumerate(["food", "weapon", "technology", "monument"])))
+def test_each_collector_picks_its_colour(stage, pile, colour):
+    deck = {d.DECK: [FOOD_1, WEAPON_1, BUNKER, MONUMENT]}
+    p = stage(agents=f"heuristic+collector(colour={colour})", piles="1-1-1-1", script=deck)
+    p.play(3, 2, 1, 0)
+    assert p.choice() == pile
+
+
+def test_a_collector_demands_and_loots_its_colour(stage):
+    p = stage([[WEAPON_3], [MONUMENT, FOOD_1]], agents="heuristic+collector(colour=food)")
+    p.turn(0, d.THREATEN).play(bl.act(d.THREAT, 1))
+    assert p.choice() == bl.act(d.COLOUR, FOOD)
+    p.play(p.choice(), d.REFUSE)
+    while p.decision != "loot":
+        p.play(p.choice())
+    assert p.choice() == bl.act(d.COLOUR, FOOD)
+
+
 def test_the_heuristic_cuts_evenly_and_chooses_the_better_half(stage):
     p = stage(agents="heuristic", **ONLY_FOOD)
     p.play(3, 3, 1, 0, 0, 1)

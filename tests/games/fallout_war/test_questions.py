@@ -16,8 +16,9 @@ IDS = [
 
 
 def verdicts(question, **rules):
-    (answer,) = bl.ask("fallout-war", question, rules=rules, games=1500, seed=0, threads=1).data["answers"]
-    return [part["verdict"] for part in answer["parts"]]
+    """One named agent takes the place of the panel, so nothing is trained."""
+    found = bl.ask("fallout-war", question, rules=rules, agents="heuristic", games=1500, seed=0, threads=1)
+    return [part["verdict"] for part in found.data["answers"][0]["parts"]]
 
 
 def test_every_question_is_asked():

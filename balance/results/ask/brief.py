@@ -1,7 +1,7 @@
 """An answer in a sentence or two, for a part that has no words of its own, and what must be said beside any."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from balance.report import Unit, Value, percent
 from balance.report.document import triple
@@ -119,15 +119,15 @@ def _of_proposal(part: Found, proposal: Proposal) -> Iterator[str]:
         yield f"That was measured only against {proposal.weak_field} players, who are weak, so it is not advice."
 
 
-def caveats(part: Found, ties: bool = True) -> list[str]:
-    """What no wording of an outcome may leave out."""
+def caveats(part: Found, ties: bool = True, shown: Collection[str] = ()) -> list[str]:
+    """What no wording of an outcome may leave out. The wording has `shown` that some cases may break a limit."""
     said, tests = list(dict.fromkeys(case.bots_fault for case in part.cases if case.bots_fault)), part.robustness
     said = said if len(said) < MOST_NAMED else [said[0], f"{len(said) - 1} more cases also show only the bots' faults."]
     if part.verdict == BEST and part.outcome != "keep":
         if ties and (tied := [label for label in part.tied if label not in (part.standing, *ahead(part))]):
             said.append(f"The games can't tell {part.best} from {listed(tied, MOST_NAMED)}.")
-        said += filter(None, [of_ahead(part)])
-        if part.limits and not part.limits_hold:
+        said += filter(None, [of_ahead(part, shown)])
+        if part.limits and (part.limits_hold is False or not (part.limits_hold or part.best in shown)):
             said.append(f"On fresh deals, {part.best} {'broke' if part.limits_hold is False else 'may break'} a limit.")
     said += of_proposals(part)
     if part.unfinished > DOUBTFUL and not part.doubt:

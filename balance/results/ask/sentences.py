@@ -115,9 +115,21 @@ def filled(sentence: str, own: Found, parts: Mapping[str, Found]) -> str:
         return text.removesuffix(own.scope) if holder.name == "sentence" else text  # the caveats end with it
 
     names_ties = any(holder.name == "tied" and not holder.part for holder in holders)
-    text = " ".join([*BRACES.sub(fill, sentence).split(), *brief.caveats(own, ties=not names_ties)])
+    words = BRACES.sub(fill, sentence).split()
+    shown = [case.case for holder in holders if (case := _shown_in_doubt(holder, own))]
+    text = " ".join([*words, *brief.caveats(own, not names_ties, shown)])
     scopes = dict.fromkeys(parts[holder.part].scope for holder in holders if holder.part)
     return " ".join([text, *(scope for scope in scopes if scope not in text)])
+
+
+def _shown_in_doubt(holder: Placeholder, own: Found) -> Case | None:
+    """The case, if this gives the range of one of its limits' figures, and the limit lies in that range."""
+    if holder.part or holder.style != "range" or not holder.name.startswith("limit"):
+        return None
+    case, limit = _case(holder.case, own, own), own.limits[int(holder.name.removeprefix("limit")) - 1]
+    assert case
+    _, low, high = _figure(holder.name, own, case)
+    return case if any(end is not None and low < end < high for end in (limit.min, limit.max)) else None
 
 
 def _case(label: str, part: Found, own: Found) -> Case | None:

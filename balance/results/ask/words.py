@@ -1,6 +1,7 @@
 """An answer in sentences. Every figure and verdict in them comes from the part's record."""
 
 import math
+from collections.abc import Collection
 
 from balance.results.ask.records import (
     BEST,
@@ -109,8 +110,8 @@ def ahead(part: Found) -> list[str]:
     return [x.case for x in doubted if (x.value.low > best.high if part.want == "highest" else x.value.high < best.low)]
 
 
-def of_ahead(part: Found) -> str:
-    if not (labels := ahead(part)):
+def of_ahead(part: Found, besides: Collection[str] = ()) -> str:
+    if not (labels := [label for label in ahead(part) if label not in besides]):
         return ""
     risk = "whose side effects may break the limits that we set"
     return sentence_case(f"{part.what} is better still for {listed(labels, MOST_NAMED)}, {risk}.")

@@ -31,6 +31,7 @@ def public_names():
 
 
 PUBLIC = public_names()
+TRAINING = ("audit", "compare")  # their examples train bots
 
 
 def arguments(value):
@@ -51,7 +52,7 @@ def test_every_argument_is_explained(name):
     assert set(arguments(PUBLIC[name])) - explained(PUBLIC[name].__doc__) == set()
 
 
-@pytest.mark.parametrize("name", PUBLIC)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name in TRAINING)) for name in PUBLIC])
 def test_there_is_an_example_and_it_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     example = doctest.DocTestParser().get_doctest(PUBLIC[name].__doc__ or "", {"__name__": "__main__"}, name, None, 0)

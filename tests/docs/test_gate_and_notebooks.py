@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 HOW_TO = ROOT / "docs" / "how-to"
 
 
+@pytest.mark.slow
 def test_the_gates_example_passes(cli):
     page = (HOW_TO / "gate-balance-in-ci.md").read_text(encoding="utf-8")
     blocks = dict(re.findall(r"^```(\w+)\n(.*?)^```$", page, re.DOTALL | re.MULTILINE))

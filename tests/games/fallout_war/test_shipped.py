@@ -26,7 +26,7 @@ def test_it_doesnt_pass_for_trained_under_other_rules(changes):
 
 @pytest.mark.slow
 def test_the_pile_splits_are_ranked_without_training(monkeypatch):
-    monkeypatch.setattr(Tutor, "train_all", None)
+    monkeypatch.setattr(Tutor, "_train_here", None)
     result = bl.sweep(STUDY, games=64, progress=False)
     ranked = result.data["ranked"]
     assert [len(contest["ranking"]) for contest in ranked["contests"]] == [34, 34]

@@ -6,7 +6,7 @@ from typing import Any
 
 from balance.report import Cell, Page, Section, Text
 from balance.results.audit import FirstScreen
-from balance.results.audit.page import FIRST_SCREEN, folded, weak_bots_text
+from balance.results.audit.page import FIRST_SCREEN, doubt_text, folded, weak_bots_text
 from balance.results.audit.records import Audit, CardRow, Finding, rule_words
 from balance.results.evidence import Evidence, Support
 from balance.results.points import Figures
@@ -77,7 +77,8 @@ class CompareResult(FirstScreen[Compared]):
 
     def _told(self, state: str, finding: Finding) -> str:
         if state != "mended":
-            return f"{'New' if state == 'new' else 'Still there'}. {finding.text}"
+            doubt = doubt_text(finding, self._record.after)
+            return f"{'New' if state == 'new' else 'Still there'}. {finding.text}{doubt}"
         return f"Mended. Before, the audit said “{finding.claim}”. It no longer does."
 
     def _opening(self) -> str:

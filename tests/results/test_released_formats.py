@@ -1,5 +1,6 @@
 """What a release wrote must open, whole, in every later one. Never regenerate these files: add others."""
 
+import html
 import json
 import shutil
 from pathlib import Path
@@ -20,6 +21,14 @@ def test_a_format_1_sweep_opens_whole(tmp_path):
     from_rows = result.game_seats.groupby(["point", "seat"]).win_share.mean().tolist()
     assert from_rows == pytest.approx(result.seats.win_rate.tolist())
     assert result.finding in (folder / "report.html").read_text().replace("&#39;", "'")
+
+
+def test_a_comparison_calls_each_unsure_finding_a_lead(tmp_path):
+    folder = Path(shutil.copytree(FORMAT_1 / "compare", tmp_path / "compare"))
+    sure, unsure = bl.report(folder).data["remaining"][:2]
+    page = html.unescape((folder / "report.html").read_text(encoding="utf-8"))
+    assert [f"{x['text']} Treat this as a lead" in page for x in (sure, unsure)] == [False, True]
+    assert sure["text"] in page
 
 
 @pytest.mark.parametrize("name", sorted(path.parent.name for path in FORMAT_1.glob("*/manifest.json")))

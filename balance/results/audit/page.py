@@ -67,7 +67,12 @@ def _headline(finding: Finding, found: Audit) -> str:
         str(x.players) for x in sorted(_alike(finding, found.findings), key=lambda x: x.players) if x is not finding
     ]
     also = f" It is so with {listed(tables)} players too." * bool(tables)
-    return finding.text + also + f" {UNSURE}" * (not finding.sure and not found.bots.weak)
+    return finding.text + also + doubt_text(finding, found)
+
+
+def doubt_text(finding: Finding, found: Audit) -> str:
+    """Where the bots are weak, the opening has said so of every finding."""
+    return f" {UNSURE}" * (not finding.sure and not found.bots.weak)
 
 
 def _finding_section(finding: Finding, found: Audit) -> Section:

@@ -45,9 +45,7 @@ class Mind(bl.Agent):
     worth: bl.Array = bl.memory(t.GOODS, real=True)  # of one more of each resource, in food
     lasting: bl.Array = bl.memory(t.GOODS, real=True)  # the worth of a steady supply of each
     income: bl.Array = bl.memory(2)  # water and food that it expects before the next meal
-    benefit: bl.Array = bl.memory(
-        len(t.BUILDINGS), real=True
-    )  # of one more of each building, for each unit of its cost
+    benefit: bl.Array = bl.memory(len(t.BUILDINGS), real=True)  # of one more of each, for each unit of its cost
     best_harvest: bl.Array = bl.memory(len(t.BUILDINGS))  # -1 where there is no site
     sites: bl.Array = bl.memory(len(t.BUILDINGS))  # in the row that is being surveyed
     project: int = bl.memory()  # the building that it is saving for, or -1

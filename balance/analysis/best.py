@@ -115,7 +115,7 @@ class Goal:
         """1 if `a` is clearly better than `b`, -1 if it is clearly worse, or else 0."""
         if self.target is None:
             return a.reading.minus(b.reading, level).sign * (1 if self.kind == "maximise" else -1)
-        level = 1 - (1 - level) / 3  # three intervals are read
+        level = shared_level(3, 1 - level)  # three intervals are read
         miss_a, miss_b = (Estimate(*(x - self.target for x in side.reading.estimate(level))) for side in (a, b))
         if miss_a.sign and miss_a.sign == miss_b.sign:
             return -miss_a.sign * a.reading.minus(b.reading, level).sign

@@ -20,9 +20,9 @@ AGENT_GAP = Figure.named("spread.agent")
 NEVER_NEGATIVE = ("length", "lead_changes", "drama")
 
 
-def shared_level(claims: int) -> float:
-    """The level at which some claims share a 5% chance that any of them is false."""
-    return 1 - 0.05 / max(claims, 1)
+def shared_level(claims: int, risk: float = 0.05) -> float:
+    """The level at which some claims share the `risk` that any of them is false."""
+    return 1 - risk / max(claims, 1)
 
 
 class Reading:

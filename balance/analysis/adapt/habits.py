@@ -9,7 +9,7 @@ import numpy as np
 from balance.analysis.best import Limit, Sample
 from balance.analysis.changes import Change
 from balance.analysis.matchup import Matchup
-from balance.analysis.readings import Reading, read, scaled_edge
+from balance.analysis.readings import Reading, read, scaled_edge, shared_level
 from balance.engine.job import Job, Player
 from balance.engine.totals import Totals
 from balance.inputs.setting import Setting
@@ -23,10 +23,6 @@ LOOKS = ((1, 1 / 8), (2, 1 / 4), (4, 3 / 4))
 FEWEST_LEADERS, FEWEST_GAMES = 2, 32
 
 
-def _shared(level: float, claims: int) -> float:
-    return 1 - (1 - level) / claims
-
-
 @dataclass(frozen=True)
 class Highest(Reading):
     """The highest of several figures. Any could have come first, and at any of the looks, so they share the error."""
@@ -34,15 +30,15 @@ class Highest(Reading):
     parts: Sequence[Reading]
 
     def estimate(self, level: float = 0.95) -> Estimate:
-        floors = np.array([part.estimate(_shared(level, len(self.parts))) for part in self.parts])
-        tops = np.array([part.estimate(_shared(level, len(LOOKS))) for part in self.parts])
+        floors = np.array([part.estimate(shared_level(len(self.parts), 1 - level)) for part in self.parts])
+        tops = np.array([part.estimate(shared_level(len(LOOKS), 1 - level)) for part in self.parts])
         return Estimate(float(floors[:, 0].max()), float(floors[:, 1].max()), float(tops[:, 2].max()))
 
     def minus(self, other: Reading, level: float = 0.95) -> Estimate:
         """One is surely higher if a part of it is above every part of the other."""
         if not isinstance(other, Highest):
             return super().minus(other, level)
-        level = _shared(level, max(len(self.parts), len(other.parts)))
+        level = shared_level(max(len(self.parts), len(other.parts)), 1 - level)
         gaps = np.array([[a.minus(b, level) for b in other.parts] for a in self.parts])
         value, low = gaps[..., :2].min(axis=1).max(axis=0).tolist()
         return Estimate(value, low, float(gaps[..., 2].max(axis=0).min()))

@@ -75,14 +75,11 @@ class AdaptSettings:
         per_seat = setting.game.adapt.per_seat or setting.seating == "fixed"
         return Arena(self.space.rules(point), tuple(members), per_seat, setting.jit)
 
-    def landmark(self, point: Mapping[str, Any]) -> str:
-        return landmark(self.space, point)
-
     def planned_games(self, reference: Mapping[str, Any]) -> int:
         """About how many games the fits, their confirmation, the replies and the habits will take."""
         setting, declared = self.space.setting, self.space.setting.game.adapt
         others = [point for point in self.space.points() if point != reference]
-        open_ones = sum(not self.landmark(point) for point in others)
+        open_ones = sum(not landmark(self.space, point) for point in others)
         quick = open_ones if declared.least and open_ones > self.finalists else 0
         full = 1 + len(others) - max(quick - self.finalists, 0)
         fitting = (full + bool(declared.least and others)) * (self.fits * self.fit_games + setting.usual_games)
@@ -97,7 +94,7 @@ class AdaptSettings:
         for text in game.adapt.forced_habits.values():
             Change("force", text).applied(game, Player(self.space.setting.all_rounder))
         for point in [*points, reference]:
-            self.landmark(point)
+            landmark(self.space, point)
             _check_arena(self.arena(point))
         arena = self.arena(points[0])
         for name in [*filter(None, [game.adapt.least]), *game.adapt.floors]:

@@ -8,7 +8,7 @@ from balance import stats
 from balance.analysis.adapt.measuring import Fitted, adapt_to, habit_gain, reply_gain, search_gain
 from balance.analysis.adapt.members import Population
 from balance.analysis.adapt.replies import together
-from balance.analysis.adapt.settings import AdaptSettings
+from balance.analysis.adapt.settings import AdaptSettings, landmark
 from balance.analysis.best import Goal, Limit, Sample, select_best
 from balance.analysis.figures import run_record
 from balance.analysis.readings import read
@@ -50,7 +50,7 @@ class AdaptedSweep:
         return samples
 
     def _finalists(self) -> list[int]:
-        sure = [n for n, point in self.points.items() if n == self.reference or self.settings.landmark(point)]
+        sure = [n for n, point in self.points.items() if n == self.reference or landmark(self.settings.space, point)]
         others = [number for number in self.points if number not in sure]
         if not self.declared.least or len(others) <= self.settings.finalists:
             return list(self.points)
@@ -100,7 +100,7 @@ class AdaptedSweep:
         return records.AdaptedRun(
             point=number,
             vary=self.points[number],
-            landmark=self.settings.landmark(self.points[number]),
+            landmark=landmark(self.settings.space, self.points[number]),
             quick=number not in self.full,
             fit_games=fitted.fit_games,
             mix=[
